@@ -1,0 +1,240 @@
+"""An asyncio client that reconnects, resumes and retries without being asked."""
+
+import asyncio
+import contextlib
+import itertools
+import random
+import secrets
+from collections import deque
+from collections.abc import AsyncIterator, Sequence
+from typing import Any, Literal, Self
+
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, WebSocketException
+from websockets.typing import Subprotocol
+
+from vtt_protocol import rpc
+from vtt_protocol.codecs import CODECS
+from vtt_protocol.errors import (
+    BridgeError,
+    InvalidParams,
+    RateLimited,
+    Unauthorized,
+    Unavailable,
+    error_from_wire,
+)
+from vtt_protocol.messages import Entry, Reset, Welcome, read_entry, read_welcome
+from vtt_protocol.values import JsonObject, wire_copy
+
+_FIRST_WAIT, _LONGEST_WAIT = 0.05, 3.0
+_MOST_UNREAD = 50_000
+
+
+class Client:
+    """One seat's link to a bridge. Use it with `async with`.
+
+    Args:
+        url: such as `ws://127.0.0.1:8765/ws`.
+        token: decides the campaign, the seat and the role.
+        since: first deliver the entries after this `seq`.
+        log: the id of the log that `since` belongs to.
+        events: event types, or `prefix.*`, to narrow the entries to.
+        format: which of the two subprotocols to speak.
+        timeout: how many seconds a call keeps trying.
+
+    Raises:
+        Unauthorized: on entering, if the token is no good.
+        Unavailable: on entering, if the server cannot be reached. Later outages are ridden out.
+    """
+
+    welcome: Welcome
+    """The server's answer to the latest `hello`."""
+
+    def __init__(
+        self,
+        url: str,
+        token: str,
+        *,
+        since: int | None = None,
+        log: str | None = None,
+        events: Sequence[str] | None = None,
+        format: Literal["msgpack", "json"] = "msgpack",
+        timeout: float = 30.0,
+    ) -> None:
+        self._url, self._token, self._timeout = url, token, timeout
+        self._since, self._log, self._events = since, log, events
+        self._codec = CODECS[f"vtt.v1.{format}"]
+        self._ids = itertools.count(1)
+        # One prefix keeps a client's keys next to each other in the server's index.
+        self._key_prefix = secrets.token_urlsafe(12)
+        self._unanswered: dict[int, tuple[bytes, asyncio.Future[JsonObject]]] = {}
+        self._unsent: asyncio.Queue[int] = asyncio.Queue()
+        self._unread: deque[JsonObject | Reset] = deque()
+        self._news = asyncio.Event()
+        self._ended: BridgeError | None = Unavailable("the client is not open; use `async with Client(...)`")
+        self._closed = False
+
+    async def __aenter__(self) -> Self:
+        socket = await self._join()
+        self._ended, self._closed = None, False
+        self._socket = socket
+        self._link = asyncio.create_task(self._stay_linked())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        self._closed = True
+        self._end(Unavailable("the client was closed"))
+        self._link.cancel()
+        await asyncio.wait([self._link])
+        await self._socket.close()
+
+    async def call(self, method: str, /, **params: Any) -> JsonObject:
+        """Send a request and return its result. However often it has to be sent, it takes effect once.
+
+        Raises:
+            BridgeError: the subclass for the server's error. After `Unavailable` the outcome is
+                unknown, and `error.data["request_key"]` is the key to try again with.
+        """
+        if params.get("request_key") is None:
+            params["request_key"] = f"{self._key_prefix}{next(self._ids):08x}"
+        cause = "there was no answer"
+        try:
+            async with asyncio.timeout(self._timeout):
+                for attempt in itertools.count():
+                    try:
+                        return await self._exchange(method, params)
+                    except (Unavailable, RateLimited) as error:
+                        cause = error.message
+                        if self._ended is not None:
+                            break
+                        await asyncio.sleep(error.data.get("retry_after") or _wait(attempt))
+        except TimeoutError:
+            cause = f"gave up after {self._timeout:g} s: {cause}"
+        raise Unavailable(f"{method}: {cause}", request_key=params["request_key"])
+
+    async def entries(self) -> AsyncIterator[Entry | Reset]:
+        """Yield each entry once and in order, across reconnections, until the client is closed.
+
+        Raises:
+            Unauthorized: if the token is revoked.
+        """
+        while True:
+            while self._unread:
+                item = self._unread.popleft()
+                yield item if isinstance(item, Reset) else read_entry(item)
+            if self._closed:
+                return
+            if self._ended is not None:
+                raise self._ended
+            self._news.clear()
+            await self._news.wait()
+
+    async def _exchange(self, method: str, params: JsonObject) -> JsonObject:
+        if self._ended is not None:
+            raise self._ended
+        id = next(self._ids)
+        try:
+            frame = self._codec.encode(rpc.request(id, method, wire_copy(params)))
+        except ValueError as error:
+            raise InvalidParams(f"in params, {error}") from None
+        rpc.check_size(frame)
+        answer: asyncio.Future[JsonObject] = asyncio.get_running_loop().create_future()
+        self._unanswered[id] = frame, answer
+        self._unsent.put_nowait(id)
+        try:
+            return await answer
+        finally:
+            del self._unanswered[id]
+
+    async def _join(self) -> ClientConnection:
+        hello = {"token": self._token, "since": self._since, "log": self._log, "events": self._events}
+        frame = self._codec.encode(rpc.request(0, "hello", {k: v for k, v in hello.items() if v is not None}))
+        async with contextlib.AsyncExitStack() as on_failure:
+            try:
+                async with asyncio.timeout(min(self._timeout, 10)):
+                    socket = await connect(
+                        self._url,
+                        subprotocols=[Subprotocol(self._codec.subprotocol)],
+                        compression=None,
+                        max_size=None,
+                        close_timeout=2,
+                    )
+                    on_failure.push_async_callback(socket.close)
+                    await socket.send(frame, text=self._codec.text)
+                    answer = self._codec.decode(await socket.recv())
+            except (OSError, ValueError, WebSocketException) as error:
+                raise Unavailable(f"cannot reach {self._url}: {str(error) or 'no answer'}") from None
+            if "error" in answer:
+                raise error_from_wire(answer["error"])
+            on_failure.pop_all()
+        self.welcome = read_welcome(answer["result"])
+        if not self.welcome.resumed:
+            if self._since is not None:
+                self._deliver(Reset("the server's log is not the one that this client was following"))
+            self._since = self.welcome.seq
+        self._log = self.welcome.log
+        return socket
+
+    async def _stay_linked(self) -> None:
+        try:
+            while True:
+                await self._converse()
+                if self._socket.close_code == rpc.CLOSE_BAD_TOKEN:
+                    raise Unauthorized("the token was revoked; ask the GM for another")
+                await self._rejoin()
+        except BridgeError as error:
+            self._end(error)
+
+    async def _rejoin(self) -> None:
+        for attempt in itertools.count():
+            await asyncio.sleep(_wait(attempt))
+            with contextlib.suppress(Unavailable):
+                self._socket = await self._join()
+                return
+
+    async def _converse(self) -> None:
+        self._unsent = asyncio.Queue()
+        for id in self._unanswered:
+            self._unsent.put_nowait(id)
+        sender = asyncio.create_task(self._send_in_order())
+        try:
+            with contextlib.suppress(ConnectionClosed):
+                async for frame in self._socket:
+                    self._receive(self._codec.decode(frame))
+        finally:
+            sender.cancel()
+
+    async def _send_in_order(self) -> None:
+        with contextlib.suppress(ConnectionClosed):
+            while True:
+                if waiting := self._unanswered.get(await self._unsent.get()):
+                    await self._socket.send(waiting[0], text=self._codec.text)
+
+    def _receive(self, message: JsonObject) -> None:
+        if message.get("method") == "entry":
+            self._since = message["params"]["seq"]
+            self._deliver(message["params"])
+        elif (waiting := self._unanswered.get(message.get("id", 0))) and not waiting[1].done():
+            if "error" in message:
+                waiting[1].set_exception(error_from_wire(message["error"]))
+            else:
+                waiting[1].set_result(message["result"])
+
+    def _deliver(self, item: JsonObject | Reset) -> None:
+        if len(self._unread) >= _MOST_UNREAD:
+            self._unread.clear()
+            self._unread.append(Reset(f"more than {_MOST_UNREAD} entries went unread"))
+        self._unread.append(item)
+        self._news.set()
+
+    def _end(self, error: BridgeError) -> None:
+        self._ended = error
+        self._news.set()
+        for _, answer in self._unanswered.values():
+            if not answer.done():
+                answer.set_exception(error)
+
+
+def _wait(attempt: int) -> float:
+    """Back off with jitter, so that a restarted server is not met by every client at once."""
+    return min(_LONGEST_WAIT, _FIRST_WAIT * 2.0 ** min(attempt, 10)) * random.uniform(0.5, 1.0)
