@@ -1,0 +1,1 @@
+"""A rules server for virtual tabletops. Only `vtt_bridge.api` is public."""

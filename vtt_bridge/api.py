@@ -1,0 +1,79 @@
+"""Everything that a plugin may import from the bridge. See docs/plugins.md."""
+
+from vtt_bridge.host.tables import rows
+from vtt_bridge.kernel.audience import (
+    EVERYONE,
+    GMS,
+    Audience,
+    Seat,
+    Subject,
+    gms_about,
+    if_shown,
+    only_seat,
+    owner_of,
+    viewers_of,
+)
+from vtt_bridge.kernel.checking import check
+from vtt_bridge.kernel.documents import Kind
+from vtt_bridge.kernel.names import Id, Name, look_up, merge_patch, name_key, nearest, unknown
+from vtt_bridge.kernel.plugin import (
+    Contract,
+    Declared,
+    Plugin,
+    Settings,
+    command,
+    hook,
+    notation,
+    query,
+    reaction,
+    step,
+)
+from vtt_bridge.kernel.transaction import Transaction
+from vtt_bridge.kernel.values import Adjustment, Call, Event, Later, Secret, Value, adjust
+from vtt_protocol.errors import Conflict, Forbidden, InvalidParams, NotFound, Refused
+
+__all__ = [
+    "EVERYONE",
+    "GMS",
+    "Adjustment",
+    "Audience",
+    "Call",
+    "Conflict",
+    "Contract",
+    "Declared",
+    "Event",
+    "Forbidden",
+    "Id",
+    "InvalidParams",
+    "Kind",
+    "Later",
+    "Name",
+    "NotFound",
+    "Plugin",
+    "Refused",
+    "Seat",
+    "Secret",
+    "Settings",
+    "Subject",
+    "Transaction",
+    "Value",
+    "adjust",
+    "check",
+    "command",
+    "gms_about",
+    "hook",
+    "if_shown",
+    "look_up",
+    "merge_patch",
+    "name_key",
+    "nearest",
+    "notation",
+    "only_seat",
+    "owner_of",
+    "query",
+    "reaction",
+    "rows",
+    "step",
+    "unknown",
+    "viewers_of",
+]

@@ -1,0 +1,1 @@
+"""From a campaign's folder to the rules that the kernel runs."""

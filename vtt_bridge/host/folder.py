@@ -1,0 +1,58 @@
+"""The data folder, and the campaign folders in it."""
+
+import re
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+
+from vtt_bridge.host.errors import CampaignError
+from vtt_bridge.kernel.names import quoted, unknown
+
+CONFIG = "campaign.toml"
+
+_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
+
+
+@dataclass(frozen=True)
+class DataFolder:
+    path: Path
+
+    def prepare(self) -> None:
+        """Make the folder if need be. It holds a table's secrets, so a new one is for its owner alone."""
+        self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
+
+    def campaigns(self) -> list[str]:
+        found = (self.path / "campaigns").glob(f"*/{CONFIG}")
+        return sorted(file.parent.name for file in found if _NAME.fullmatch(file.parent.name))
+
+    def campaign(self, name: str) -> Path:
+        """The folder of a campaign that exists.
+
+        Raises:
+            CampaignError: if there is none.
+        """
+        # The listing, not `exists`: a file system that ignores case must not give one folder two logs.
+        if name not in (known := self.campaigns()):
+            advice = "" if known else "; make one with `vtt-bridge campaign create NAME`"
+            raise CampaignError(f"in {self.path}, {unknown('campaign', name, known)}{advice}")
+        return self.path / "campaigns" / name
+
+    def create_campaign(self, name: str) -> Path:
+        """Make a campaign's folder, with every built-in plugin on.
+
+        Raises:
+            CampaignError: if the name is taken or unusable.
+        """
+        if not _NAME.fullmatch(name):
+            raise CampaignError(
+                f"{quoted(name)} cannot name a campaign: use up to 64 letters (a to z), digits, hyphens "
+                "or underscores, such as night-shift"
+            )
+        for other in self.campaigns():
+            if other.casefold() == name.casefold():
+                raise CampaignError(f"the campaign {other} already exists, in {self.campaign(other)}")
+        self.prepare()
+        folder = self.path / "campaigns" / name
+        (folder / "plugins").mkdir(parents=True, exist_ok=True)
+        (folder / CONFIG).write_bytes(files("vtt_bridge.host").joinpath("new_campaign.toml").read_bytes())
+        return folder

@@ -1,0 +1,75 @@
+"""Building a campaign's rules from its folder."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from vtt_bridge.host.config import read_config
+from vtt_bridge.host.contracts import fronts, match_contracts
+from vtt_bridge.host.errors import CampaignError
+from vtt_bridge.host.folder import CONFIG
+from vtt_bridge.host.hooks import implementations
+from vtt_bridge.host.marks import add_marked
+from vtt_bridge.host.settings import check_names, settings_for
+from vtt_bridge.host.sources import Classes, built_in_plugins, chosen_plugins
+from vtt_bridge.kernel.core import Core
+from vtt_bridge.kernel.documents import BOOKKEEPING, CHOICE, SUBJECT, Kind
+from vtt_bridge.kernel.faults import describe
+from vtt_bridge.kernel.names import unknown
+from vtt_bridge.kernel.plugin import Plugin
+from vtt_bridge.kernel.rules import KERNEL, Rules
+
+
+def load_rules(folder: Path) -> Rules:
+    """Read `campaign.toml`, and make this campaign's own instance of each of its plugins.
+
+    Raises:
+        CampaignError: with one line that names the file or the plugin at fault.
+    """
+    file = folder / CONFIG
+    config = read_config(file)
+    classes: Classes = {KERNEL: Core, **chosen_plugins(folder, config)}
+    providers = match_contracts(classes)
+    plugins: dict[str, Plugin] = {}
+    for name, plugin in classes.items():
+        with _blaming(name):
+            plugins[name] = plugin(settings_for(file, config.settings, name, plugin))
+    # Turning a plugin off does not make its settings a mistake.
+    check_names(file, config.settings, {**built_in_plugins(), **classes})
+    rules = Rules(player_dice=config.player_dice, providers=fronts(providers, plugins))
+    for name, plugin in classes.items():
+        with _blaming(name):
+            rules.events.update({event.type: event for event in _declared(plugin, "events")})
+            for kind in _declared(plugin, "kinds"):
+                _add_kind(rules, name, kind)
+    for name, instance in plugins.items():
+        with _blaming(name):
+            add_marked(rules, name, instance, config.open_methods)
+    specs = [spec for plugin in classes.values() for spec in _declared(plugin, "hooks")]
+    rules.hooks = implementations(plugins, specs)
+    for method in config.open_methods:
+        if method not in rules.methods:
+            raise CampaignError(f"{file}: in open_methods, {unknown('method', method, rules.methods)}")
+    return rules
+
+
+def _declared(plugin: type[Plugin], what: str) -> list[Any]:
+    """A plugin's own declarations, after those that it inherits from contracts and other plugins."""
+    return [each for base in reversed(plugin.__mro__) for each in vars(base).get(what, ())]
+
+
+def _add_kind(rules: Rules, plugin: str, kind: Kind[Any]) -> None:
+    reserved = kind.name in (SUBJECT, CHOICE) or kind.name.startswith(BOOKKEEPING)
+    if reserved or rules.kinds.setdefault(kind.name, kind) is not kind:
+        raise CampaignError(f"in the plugin {plugin}, the kind name {kind.name} is taken; choose another")
+
+
+@contextmanager
+def _blaming(plugin: str) -> Iterator[None]:
+    try:
+        yield
+    except CampaignError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise CampaignError(f"the plugin {plugin} failed to load: {describe(error)}") from error

@@ -1,0 +1,75 @@
+"""The OpenRPC document behind `rpc.discover`, made from the very types that check params."""
+
+import inspect
+from collections.abc import Iterable, Mapping
+from importlib.metadata import version
+from typing import Any
+
+from pydantic.json_schema import models_json_schema
+
+from vtt_bridge.kernel.request import Options
+from vtt_bridge.kernel.rules import Signature
+from vtt_bridge.kernel.values import Event, Value
+from vtt_protocol.values import JsonObject
+
+_REFERENCE = "#/components/schemas/"
+
+
+def document(campaign: str, signatures: Iterable[Signature], events: Mapping[str, type[Event]]) -> JsonObject:
+    methods = sorted(signatures, key=lambda signature: signature.name)
+    models: list[type[Value]] = [Options, *events.values()]
+    for each in methods:
+        models += [each.params, *each.more_params, *([each.result] if _is_value(each.result) else [])]
+    references, top = models_json_schema(
+        [(model, "validation") for model in dict.fromkeys(models)], ref_template=_REFERENCE + "{model}"
+    )
+    schemas = top["$defs"]
+    of = {model: schemas[found["$ref"].removeprefix(_REFERENCE)] for (model, _), found in references.items()}
+    return {
+        "openrpc": "1.3.2",
+        "info": {"title": f"vtt-bridge: {campaign}", "version": version("vtt-bridge")},
+        "methods": [_method(each, of) for each in methods],
+        "components": {"schemas": schemas},
+        "x-events": [
+            {"type": type, "description": inspect.getdoc(event), "schema": _open(of[event])}
+            for type, event in sorted(events.items())
+        ],
+    }
+
+
+def _method(signature: Signature, of: Mapping[Any, JsonObject]) -> JsonObject:
+    forms: dict[str, list[JsonObject]] = {}
+    for model in (signature.params, *signature.more_params, *([Options] if signature.makes_entry else [])):
+        for name, schema in of[model]["properties"].items():
+            if model is signature.params or name not in signature.params.model_fields:
+                forms.setdefault(name, []).append(schema)
+    required = of[signature.params].get("required", [])
+    params = [
+        {
+            "name": name,
+            "description": " ".join(dict.fromkeys(form.get("description", "") for form in schemas)).strip(),
+            "required": name in required,
+            "schema": schemas[0] if len(schemas) == 1 else {"anyOf": schemas},
+        }
+        for name, schemas in forms.items()
+    ]
+    result = _open(of[signature.result]) if _is_value(signature.result) else {"type": "object"}
+    return {
+        "name": signature.name,
+        "description": signature.doc,
+        "paramStructure": "by-name",
+        # OpenRPC wants the required params first.
+        "params": sorted(params, key=lambda param: not param["required"]),
+        "result": {"name": "result", "schema": result},
+        "x-role": signature.role,
+        "x-makes-entry": signature.makes_entry,
+    }
+
+
+def _open(schema: JsonObject) -> JsonObject:
+    """A result or an event gains secret fields for some seats, and a blind result loses all of its own."""
+    return {key: value for key, value in schema.items() if key not in ("additionalProperties", "required")}
+
+
+def _is_value(annotation: Any) -> bool:
+    return isinstance(annotation, type) and issubclass(annotation, Value)

@@ -1,0 +1,119 @@
+"""Finding a campaign's plugins: built in, installed, and dropped into its folder."""
+
+import inspect
+import sys
+from functools import cache
+from graphlib import TopologicalSorter
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from vtt_bridge.host.config import Config, read_text
+from vtt_bridge.host.errors import CampaignError
+from vtt_bridge.host.folder import CONFIG
+from vtt_bridge.kernel.documents import Kind
+from vtt_bridge.kernel.faults import describe
+from vtt_bridge.kernel.names import name_key, unknown
+from vtt_bridge.kernel.plugin import MARK, PROJECT, Plugin
+from vtt_bridge.kernel.rules import KERNEL
+from vtt_bridge.kernel.values import Event
+
+Classes = dict[str, type[Plugin]]
+
+
+@cache
+def built_in_plugins() -> Classes:
+    """Each comes after the plugins that it requires, and otherwise by name."""
+    found = {
+        point.name: _from_entry_point(point)
+        for point in sorted(entry_points(group=PROJECT), key=lambda point: point.name)
+        if _is_built_in(point)
+    }
+    needs = {
+        name: [other for other in found if issubclass(found[other], tuple(plugin.requires))]
+        for name, plugin in found.items()
+    }
+    return {name: found[name] for name in TopologicalSorter(needs).static_order()}
+
+
+def chosen_plugins(folder: Path, config: Config) -> Classes:
+    """In running order: built-ins, then those listed in `campaign.toml`, then other files by name."""
+    built_in, files = built_in_plugins(), _plugin_files(folder)
+    for name in config.disable:
+        if name not in built_in and name not in files:
+            raise CampaignError(f"{folder / CONFIG}: in disable, {unknown('plugin', name, [*built_in, *files])}")
+    chosen = {name: plugin for name, plugin in built_in.items() if name not in config.disable}
+    for name in dict.fromkeys([*config.plugins, *files]):
+        if name in files and (name in built_in or name == KERNEL):
+            raise CampaignError(f"{files[name]} has the name of a built-in plugin; rename the file")
+        if name in files and name not in config.disable:
+            chosen[name] = _from_file(files[name], f"_vtt_campaign_{folder.name}_{name}")
+        elif name not in files and name not in built_in:
+            chosen[name] = _installed(name, folder, [*files])
+    return chosen
+
+
+def _plugin_files(folder: Path) -> dict[str, Path]:
+    files: dict[str, Path] = {}
+    for file in sorted((folder / "plugins").glob("*.py")):
+        if file.name.startswith(("_", ".", "test_")):
+            continue
+        if files.setdefault(name_key(file.stem), file) != file:
+            raise CampaignError(f"{file} and {files[name_key(file.stem)].name} name the same plugin; rename one")
+    return files
+
+
+def _installed(name: str, folder: Path, files: list[str]) -> type[Plugin]:
+    points = {name_key(point.name): point for point in entry_points(group=PROJECT) if not _is_built_in(point)}
+    if name not in points:
+        raise CampaignError(f"{folder / CONFIG}: in plugins, {unknown('plugin', name, [*points, *files])}")
+    return _from_entry_point(points[name])
+
+
+def _is_built_in(point: EntryPoint) -> bool:
+    return point.dist is not None and name_key(point.dist.name) == PROJECT
+
+
+def _from_entry_point(point: EntryPoint) -> type[Plugin]:
+    try:
+        loaded = point.load()
+    except (Exception, SystemExit) as error:
+        raise CampaignError(f"the plugin {point.name} failed to load: {describe(error)}") from error
+    if isinstance(loaded, ModuleType):
+        return _plugin_in(loaded)
+    if not (isinstance(loaded, type) and issubclass(loaded, Plugin)):
+        raise CampaignError(f"the entry point {point.name} must name a module or a Plugin subclass")
+    return loaded
+
+
+def _from_file(file: Path, module_name: str) -> type[Plugin]:
+    source = read_text(file)
+    module = sys.modules[module_name] = ModuleType(module_name)
+    module.__file__ = str(file)
+    try:
+        # Compiled from source, since a cached .pyc can miss a quick edit of the same size.
+        exec(compile(source, file, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        raise CampaignError(f"{file} failed to load: {describe(error)}") from error
+    return _plugin_in(module)
+
+
+def _plugin_in(module: ModuleType) -> type[Plugin]:
+    """The module's own `Plugin` subclass, joined by its marked functions, its kinds and its events."""
+    members = vars(module)
+    own = [each for each in members.values() if getattr(each, "__module__", None) == module.__name__]
+    classes = [each for each in own if isinstance(each, type) and issubclass(each, Plugin)]
+    if len(classes) > 1:
+        raise CampaignError(f"{module.__file__} defines more than one Plugin class; give each a file")
+    base = classes[0] if classes else Plugin
+    kinds = [each for each in members.values() if isinstance(each, Kind)]
+    body: dict[str, Any] = {
+        name: staticmethod(each)
+        for name, each in members.items()
+        if inspect.isfunction(each) and (hasattr(each, MARK) or hasattr(each, f"{PROJECT}_impl"))
+    }
+    body["events"] = [each for each in own if isinstance(each, type) and issubclass(each, Event)]
+    # A kind that the module merely imported belongs to someone else, and is not declared again.
+    body["kinds"] = [kind for kind in kinds if kind.model.__module__ == module.__name__]
+    return type(base.__name__, (base,), body)

@@ -1,0 +1,97 @@
+"""Who may know something. GMs belong to every audience."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypeAlias
+
+from vtt_protocol.messages import Role
+
+Clause: TypeAlias = tuple[Literal["gms", "seat", "viewers", "shown", "owner"], str]
+
+Reach: TypeAlias = tuple[str, ...] | None
+"""A settled audience: None for everyone, or else the player seats that join the GMs."""
+
+
+class Seat(NamedTuple):
+    """A place at the table."""
+
+    name: str
+    role: Role
+
+    def is_within(self, reach: Reach) -> bool:
+        return reach is None or self.role == "gm" or (self.role == "player" and self.name in reach)
+
+
+class Subject(NamedTuple):
+    """Something that secrets are about, such as a character."""
+
+    owner: str | None = None
+    hidden: bool = False
+    shown: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Audience:
+    """A rule for who may know something. `a & b` is those who are in both."""
+
+    _clauses: tuple[Clause, ...] = ()
+
+    def __and__(self, other: "Audience") -> "Audience":
+        if not other._clauses:
+            return self
+        if not self._clauses:
+            return other
+        return Audience(self._clauses + tuple(c for c in other._clauses if c not in self._clauses))
+
+
+EVERYONE = Audience()
+GMS = Audience((("gms", ""),))
+
+
+def only_seat(name: str) -> Audience:
+    """One seat."""
+    return Audience((("seat", name),))
+
+
+def viewers_of(subject: str) -> Audience:
+    """Everyone, unless the subject is hidden."""
+    return Audience((("viewers", subject),))
+
+
+def if_shown(subject: str) -> Audience:
+    """The subject's viewers, provided that it has an owner or a GM is showing it."""
+    return Audience((("shown", subject),))
+
+
+def owner_of(subject: str) -> Audience:
+    """The seat that owns the subject, unless it is hidden."""
+    return Audience((("owner", subject),))
+
+
+def gms_about(subject: str) -> Audience:
+    """GMs alone, for a document that should be removed when its subject is."""
+    return GMS & viewers_of(subject)
+
+
+def subjects_in(clauses: tuple[Clause, ...]) -> list[str]:
+    return [name for rule, name in clauses if rule not in ("gms", "seat")]
+
+
+def settle(clauses: tuple[Clause, ...], find: Callable[[str], Subject | None]) -> Reach:
+    """Work out whom an audience means, with its subjects as `find` has them."""
+    reach: Reach = None
+    for rule, name in clauses:
+        if rule == "gms":
+            return ()
+        seat: str | None = name
+        if rule != "seat":
+            subject = find(name)
+            if subject is None or subject.hidden:
+                return ()
+            if rule == "viewers" or (rule == "shown" and (subject.shown or subject.owner)):
+                continue
+            seat = subject.owner
+        if seat is None or (reach is not None and seat not in reach):
+            return ()
+        reach = (seat,)
+    return reach

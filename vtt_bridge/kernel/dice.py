@@ -1,0 +1,49 @@
+"""Where a command's faces come from: a random source, or dice that someone rolled by hand."""
+
+import secrets
+from collections.abc import Callable
+from typing import TypeAlias
+
+from vtt_protocol.errors import InvalidParams
+
+DiceSource: TypeAlias = Callable[[int, int], list[int]]
+"""Given a count and a number of sides, returns that many faces."""
+
+MOST_DICE = 1000
+
+
+def system_dice(count: int, sides: int) -> list[int]:
+    """Roll with the operating system's generator: one fair draw, read as `count` digits."""
+    number, faces = secrets.randbelow(sides**count), []
+    for _ in range(count):
+        number, digit = divmod(number, sides)
+        faces.append(digit + 1)
+    return faces
+
+
+class TypedDice:
+    """A `DiceSource` that hands out the faces in a request, in order."""
+
+    def __init__(self, faces: list[int]) -> None:
+        self._faces, self._used = faces, 0
+
+    def __call__(self, count: int, sides: int) -> list[int]:
+        needed = self._used + count
+        if needed > len(self._faces):
+            raise InvalidParams(
+                f"dice has {len(self._faces)} faces, but this command rolls at least {needed} (next: "
+                f"{count}d{sides}); give one face for each die that is rolled"
+            )
+        faces = [10 if face == 0 and sides == 10 else face for face in self._faces[self._used : needed]]
+        for face in faces:
+            if not 1 <= face <= sides:
+                raise InvalidParams(f"dice: a d{sides} cannot show {face}; its faces are 1 to {sides}")
+        self._used = needed
+        return faces
+
+    def check_used_up(self) -> None:
+        if self._used < len(self._faces):
+            raise InvalidParams(
+                f"dice has {len(self._faces)} faces, but this command rolls {self._used}; "
+                "give a face only for dice that are really rolled"
+            )

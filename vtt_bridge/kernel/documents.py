@@ -1,0 +1,96 @@
+"""A campaign's state: small immutable documents, each with its own audience."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Generic, TypeAlias, TypeVar
+
+from vtt_bridge.kernel.audience import GMS, Audience, Clause, Subject, subjects_in
+from vtt_bridge.kernel.values import Value
+from vtt_protocol.values import JsonObject
+
+V = TypeVar("V", bound=Value)
+Key: TypeAlias = tuple[str, str]
+"""A document's kind and id."""
+
+SUBJECT = "subject"
+CHOICE = "choice"
+BOOKKEEPING = "_"
+"""Kinds that start with this are the kernel's own notes, and are sent to nobody."""
+
+
+@dataclass(frozen=True, eq=False)
+class Kind(Generic[V]):
+    """A kind of document.
+
+    Attributes:
+        name: what clients see as `kind`.
+        model: the type of its values.
+        seen_by: an audience, or a function such as `owner_of` that makes one from the document's id.
+            A document whose audience names a subject is removed with that subject.
+        version: raise it when stored values need `migrate`.
+        migrate: given an older version and a value stored under it, returns the value for this version.
+    """
+
+    name: str
+    model: type[V]
+    seen_by: Audience | Callable[[str], Audience] = GMS
+    version: int = 1
+    migrate: Callable[[int, JsonObject], JsonObject] | None = None
+
+    def audience(self, id: str) -> Audience:
+        """Who may see the document with this id."""
+        return self.seen_by if isinstance(self.seen_by, Audience) else self.seen_by(id)
+
+
+@dataclass(frozen=True)
+class Document:
+    value: JsonObject
+    version: int
+    audience: tuple[Clause, ...]
+
+
+def as_subject(document: Document | None) -> Subject | None:
+    return Subject(**document.value) if document else None
+
+
+class State:
+    """Every current document, as of the entry numbered `seq`."""
+
+    def __init__(self, seq: int = 0, documents: Iterable[tuple[Key, Document]] = ()) -> None:
+        self.seq = seq
+        self._by_kind: dict[str, dict[str, Document]] = {}
+        self._about: dict[str, set[Key]] = {}
+        for key, document in documents:
+            self.set(key, document)
+
+    def __iter__(self) -> Iterator[tuple[Key, Document]]:
+        """Sorted, so that the order tells nothing of when a document was written."""
+        for kind, documents in sorted(self._by_kind.items()):
+            for id in sorted(documents):
+                yield (kind, id), documents[id]
+
+    def get(self, key: Key) -> Document | None:
+        documents = self._by_kind.get(key[0])
+        return documents.get(key[1]) if documents else None
+
+    def ids(self, kind: str) -> Iterable[str]:
+        return self._by_kind.get(kind, ())
+
+    def subject(self, id: str) -> Subject | None:
+        return as_subject(self.get((SUBJECT, id)))
+
+    def about(self, subject: str) -> Iterable[Key]:
+        """The documents whose audience names this subject."""
+        return self._about.get(subject, ())
+
+    def set(self, key: Key, document: Document | None) -> None:
+        documents = self._by_kind.setdefault(key[0], {})
+        if old := documents.pop(key[1], None):
+            for subject in set(subjects_in(old.audience)):
+                self._about[subject].remove(key)
+                if not self._about[subject]:
+                    del self._about[subject]
+        if document:
+            documents[key[1]] = document
+            for subject in subjects_in(document.audience):
+                self._about.setdefault(subject, set()).add(key)

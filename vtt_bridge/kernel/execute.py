@@ -1,0 +1,113 @@
+"""Running one request: a function of the rules, the state, the request, the time and the dice."""
+
+from typing import Any
+
+from vtt_bridge.kernel.audience import EVERYONE, settle
+from vtt_bridge.kernel.choices import store_questions
+from vtt_bridge.kernel.commit import Commit, LoggedEvent, Part
+from vtt_bridge.kernel.dice import DiceSource, TypedDice
+from vtt_bridge.kernel.documents import State
+from vtt_bridge.kernel.faults import PluginFault
+from vtt_bridge.kernel.hookspecs import before_command
+from vtt_bridge.kernel.projection import result_for
+from vtt_bridge.kernel.record import Said
+from vtt_bridge.kernel.request import Request
+from vtt_bridge.kernel.rules import Owned, Rules
+from vtt_bridge.kernel.transaction import Transaction
+from vtt_bridge.kernel.undo import History
+from vtt_bridge.kernel.values import to_wire
+from vtt_protocol.errors import InvalidParams
+from vtt_protocol.values import JsonObject
+
+MOST_REACTIONS = 10_000
+
+
+def run_command(
+    rules: Rules, state: State, request: Request, time: str, dice: DiceSource, history: History | None = None
+) -> Commit:
+    """Work out a command's commit. The state is left as it was.
+
+    Raises:
+        BridgeError: if the command fails, in which case nothing of it remains.
+    """
+    options = request.options
+    typed = None if options.dice is None else TypedDice(options.dice)
+    tx = Transaction(rules, state, request, typed or (_no_dice_in_a_preview if options.preview else dice))
+    result = _result(tx, request, dispatch(tx, request, history))
+    _react(tx)
+    if typed:
+        typed.check_used_up()
+    seq, record = state.seq + 1, tx._record
+    parts = [_settled(tx, said) for said in (result, *record.result)]
+    if record.questions:
+        # The ids of a seat's own choices are not the command's secret, so its visibility does not apply.
+        parts += [Part(settle(said.to._clauses, tx.subject), said.data) for said in store_questions(tx, seq)]
+    return Commit(
+        seq=seq,
+        time=time,
+        seat=request.seat.name,
+        method=tx._method,
+        events=[LoggedEvent(type, [_settled(tx, said) for said in event]) for type, event in record.events],
+        changes=tx._draft.changes(),
+        trace=[_settled(tx, said) for said in record.trace],
+        result=parts,
+        visibility=tx._visibility,
+        label=tx._label,
+        by_hand=tx._by_hand,
+        request_key=options.request_key,
+        digest=request.digest,
+        follows=tx._follows,
+    )
+
+
+def run_query(rules: Rules, state: State, request: Request) -> JsonObject:
+    """Answer a method that only reads.
+
+    Raises:
+        BridgeError: if it fails.
+    """
+    tx = Transaction(rules, state, request, _no_dice_in_a_query)
+    result = _result(tx, request, dispatch(tx, request))
+    if tx._record.events or tx._record.questions or tx._draft.changes():
+        raise PluginFault(request.method.code.plugin, TypeError("a @query cannot change anything; use @command"))
+    return result_for(request.seat, [_settled(tx, said) for said in (result, *tx._record.result)])
+
+
+def dispatch(tx: Transaction, request: Request, history: History | None = None) -> Any:
+    signature, code, takes_params = request.method
+    if signature.makes_entry:
+        tx.collect(before_command, method=signature.name, params=request.params)
+    if history is not None:
+        return tx._run(code, tx, request.params, history)
+    return tx._run(code, tx, request.params) if takes_params else tx._run(code, tx)
+
+
+def _result(tx: Transaction, request: Request, returned: Any) -> Said:
+    data = {} if returned is None else tx._run(Owned(request.method.code.plugin, to_wire), returned)
+    return Said(tx._scope, EVERYONE, data)
+
+
+def _react(tx: Transaction) -> None:
+    ran = 0
+    while tx._record.unheard:
+        tx._scope, event = tx._record.unheard.popleft()
+        for reaction in tx._rules.reactions[event.type]:
+            ran += 1
+            if ran > MOST_REACTIONS:
+                cause = RecursionError(f"reactions to {event.type} went past the limit of {MOST_REACTIONS}")
+                raise PluginFault(reaction.plugin, cause)
+            with tx.aside():
+                tx._run(reaction, tx, event)
+
+
+def _settled(tx: Transaction, said: Said) -> Part:
+    clauses = (tx._ceiling & said.scope.audience & said.to)._clauses
+    return Part(settle(clauses, tx._draft.subject_last_seen) if clauses else None, said.data, said.text)
+
+
+def _no_dice_in_a_preview(count: int, sides: int) -> list[int]:
+    raise InvalidParams(f"a preview never rolls; give the faces in dice (the first roll is {count}d{sides})")
+
+
+def _no_dice_in_a_query(count: int, sides: int) -> list[int]:
+    raise TypeError("a @query cannot roll dice; use @command")

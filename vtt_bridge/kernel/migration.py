@@ -1,0 +1,47 @@
+"""Bringing stored documents up to the versions that the campaign's plugins now use."""
+
+from vtt_bridge.kernel.commit import Commit, LoggedEvent, Part
+from vtt_bridge.kernel.documents import Document, State
+from vtt_bridge.kernel.draft import Draft
+from vtt_bridge.kernel.faults import describe
+from vtt_bridge.kernel.rules import KERNEL, Rules
+from vtt_bridge.kernel.values import Event, to_wire
+from vtt_protocol.errors import PluginFailed
+from vtt_protocol.values import wire_copy
+
+
+class Migrated(Event):
+    """Stored documents were upgraded for newer plugins."""
+
+    type = "log.migrated"
+    kinds: list[str]
+
+
+def migration(rules: Rules, state: State, time: str) -> Commit | None:
+    """The entry that upgrades every outdated document, or None if there are none.
+
+    Raises:
+        PluginFailed: if a document is newer than its plugin, or its plugin cannot upgrade it.
+    """
+    draft = Draft(state)
+    for (name, id), stored in state:
+        kind = rules.kinds.get(name)
+        if kind is None or kind.version == stored.version:
+            continue
+        gap = f"{name} is stored at version {stored.version}, and its plugin uses version {kind.version}"
+        if stored.version > kind.version:
+            raise PluginFailed(f"{gap}; install the newer plugin again")
+        if kind.migrate is None:
+            raise PluginFailed(f"{gap}; give its Kind a migrate function")
+        try:
+            value = to_wire(kind.model.model_validate(kind.migrate(stored.version, wire_copy(stored.value))))
+        except Exception as error:
+            raise PluginFailed(f"{gap}, but migrating {id!r} failed: {describe(error)}") from error
+        draft.set((name, id), Document(value, kind.version, stored.audience))
+    changes = draft.changes()
+    if not changes:
+        return None
+    kinds = sorted({change.kind for change in changes})
+    told = Part((), to_wire(Migrated(kinds=kinds)), f"Stored data was upgraded: {', '.join(kinds)}.")
+    events = [LoggedEvent(Migrated.type, [told])]
+    return Commit(state.seq + 1, time, KERNEL, "log.migrate", events, changes, [], [Part((), {})], undoable=False)

@@ -1,0 +1,111 @@
+"""Turning a method's name and raw params into a request that this seat is allowed to make."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import Annotated, Literal, NamedTuple, TypeAlias
+
+import orjson
+from pydantic import Field
+
+from vtt_bridge.kernel.audience import Seat
+from vtt_bridge.kernel.checking import check
+from vtt_bridge.kernel.dice import MOST_DICE
+from vtt_bridge.kernel.names import unknown
+from vtt_bridge.kernel.rules import Method, Rules, Signature
+from vtt_bridge.kernel.values import Value
+from vtt_protocol.errors import Forbidden, InvalidParams, UnknownMethod
+from vtt_protocol.values import JsonObject
+
+Visibility: TypeAlias = Literal["public", "private", "blind"]
+
+LONGEST_LABEL = 500
+_RANK = {"overlay": 0, "player": 1, "gm": 2}
+
+
+class NoParams(Value):
+    pass
+
+
+class Options(Value):
+    """The params that every command takes."""
+
+    request_key: Annotated[str, Field(min_length=1, max_length=200)] | None = None
+    """Sent again by the same seat, the command gives its first result and has no second effect."""
+    visibility: Visibility = "public"
+    """Who learns of it: everyone, the sender and GMs, or GMs alone."""
+    dice: Annotated[list[int], Field(max_length=MOST_DICE)] | None = None
+    """The faces of real dice, in the order that the command rolls them."""
+    preview: bool = False
+    """Work out the result and store nothing. For GMs."""
+    label: Annotated[str, Field(max_length=LONGEST_LABEL)] | None = None
+    """Words to show with the entry."""
+
+
+_OPTION_NAMES = frozenset(Options.model_fields)
+_NO_OPTIONS = Options()
+
+
+class Request(NamedTuple):
+    seat: Seat
+    method: Method
+    params: Value
+    more_params: JsonObject
+    options: Options
+    digest: str | None
+
+
+def read_request(rules: Rules, seat: Seat, name: str, given: JsonObject, other_methods: Iterable[str] = ()) -> Request:
+    """Check a request without running it. `other_methods` are offered as names that would work.
+
+    Raises:
+        UnknownMethod, Forbidden, InvalidParams: if it cannot be run.
+    """
+    method = rules.methods.get(name)
+    if method is None:
+        raise UnknownMethod(unknown("method", name, [*rules.methods, *other_methods]))
+    signature = method.signature
+    if _RANK[seat.role] < _RANK[signature.role] or (signature.makes_entry and seat.role == "overlay"):
+        who = "GMs" if signature.role == "gm" else "players and GMs"
+        raise Forbidden(f"{name} is for {who}, and this seat's role is {seat.role}")
+    params, more, options = read_params(signature, given)
+    if seat.role != "gm":
+        if options.preview:
+            raise Forbidden("only a GM may preview a command")
+        if options.dice is not None and not rules.player_dice:
+            raise Forbidden(
+                "players may not enter their own dice in this campaign; "
+                "a GM can allow it with player_dice = true in campaign.toml"
+            )
+    return Request(seat, method, params, more, options, digest(name, given) if retry_key(given) else None)
+
+
+def read_params(signature: Signature, given: JsonObject) -> tuple[Value, JsonObject, Options]:
+    """Sort params into the method's own, those that it checks by itself, and the options."""
+    own: JsonObject = {}
+    more: JsonObject = {}
+    options: JsonObject = {}
+    fields = signature.params.__pydantic_fields__
+    for name, value in given.items():
+        if name in fields:
+            own[name] = value
+        elif name in signature.more_names:
+            more[name] = value
+        elif signature.makes_entry and name in _OPTION_NAMES:
+            options[name] = value
+        # A read ignores request_key, so that a client can key all its calls without knowing which are reads.
+        elif name != "request_key":
+            known = [*fields, *signature.more_names, *(_OPTION_NAMES if signature.makes_entry else ())]
+            raise InvalidParams(f"in {signature.name}, {unknown('param', name, known)}")
+    return check(signature.params, own), more, check(Options, options) if options else _NO_OPTIONS
+
+
+def retry_key(given: JsonObject) -> str | None:
+    """The key that unchecked params would be stored under. A preview has none."""
+    key = given.get("request_key")
+    return key if isinstance(key, str) and not given.get("preview") else None
+
+
+def digest(name: str, given: JsonObject) -> str:
+    """What tells a retry from another request with the same key."""
+    canonical = orjson.dumps([name, given], option=orjson.OPT_SORT_KEYS)
+    return hashlib.blake2b(canonical, digest_size=12).hexdigest()

@@ -1,0 +1,72 @@
+"""One campaign's plugins, as the kernel uses them. The host builds this; a reload builds another."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter
+
+from vtt_bridge.kernel.documents import Kind
+from vtt_bridge.kernel.values import Event, Value
+from vtt_protocol.messages import Role
+
+KERNEL = "kernel"
+"""The name that the kernel's own steps go by in a trace."""
+
+
+class Owned(NamedTuple):
+    """A function, and the plugin that answers for it."""
+
+    plugin: str
+    function: Callable[..., Any]
+
+
+class Implementation(NamedTuple):
+    code: Owned
+    arguments: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Signature:
+    """What a client needs to know to call a method."""
+
+    name: str
+    doc: str
+    role: Role
+    params: type[Value]
+    result: Any = None
+    makes_entry: bool = False
+    more_params: tuple[type[Value], ...] = ()
+
+    @cached_property
+    def more_names(self) -> frozenset[str]:
+        return frozenset(name for model in self.more_params for name in model.model_fields).difference(
+            self.params.model_fields
+        )
+
+
+class Method(NamedTuple):
+    signature: Signature
+    code: Owned
+    takes_params: bool
+
+
+class Step(NamedTuple):
+    code: Owned
+    version: int
+    state: type[Value]
+    answer: TypeAdapter[Any] | None
+
+
+@dataclass
+class Rules:
+    methods: dict[str, Method] = field(default_factory=dict)
+    steps: dict[str, Step] = field(default_factory=dict)
+    hooks: dict[str, list[Implementation]] = field(default_factory=dict)
+    reactions: dict[str, list[Owned]] = field(default_factory=dict)
+    notations: list[tuple[str, Owned]] = field(default_factory=list)
+    providers: dict[type, Any] = field(default_factory=dict)
+    kinds: dict[str, Kind[Any]] = field(default_factory=dict)
+    events: dict[str, type[Event]] = field(default_factory=dict)
+    player_dice: bool = False

@@ -1,0 +1,79 @@
+"""Undo: a new entry that puts back the documents which an earlier command changed."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from pydantic import Field
+
+from vtt_bridge.kernel.audience import EVERYONE, GMS, Audience, only_seat
+from vtt_bridge.kernel.choices import COUNT
+from vtt_bridge.kernel.commit import Commit
+from vtt_bridge.kernel.documents import Key
+from vtt_bridge.kernel.plugin import command
+from vtt_bridge.kernel.transaction import Transaction
+from vtt_bridge.kernel.values import Event, Value
+from vtt_protocol.errors import Conflict, NotFound, Refused
+
+MOST_NAMED = 20
+
+
+class UndoParams(Value):
+    seq: int = Field(ge=1)
+    """The entry to reverse."""
+
+
+class Undone(Event):
+    """An entry was reversed, along with the answers to its choices. `entries` lists them all."""
+
+    type = "log.undone"
+    seq: int
+    entries: list[int]
+
+
+class History(NamedTuple):
+    """What the server looks up for an undo."""
+
+    family: Sequence[Commit]
+    """The entry and all that follow from it, oldest first."""
+    writers: Mapping[Key, Sequence[int]]
+    """For each document that they changed, the later entries that changed it too."""
+
+
+@command("log.undo")
+def undo(tx: Transaction, params: UndoParams, history: History | None = None) -> None:
+    """Reverse a command and its answers, unless a later entry has changed the same documents."""
+    if not history or not history.family or not tx.may_see(_witnesses(history.family[0])):
+        raise NotFound(f"there is no entry {params.seq}; log.read lists the entries")
+    first = history.family[0]
+    if not first.undoable:
+        raise Refused(f"entry {first.seq} upgraded stored data, and cannot be undone")
+    seqs = [commit.seq for commit in history.family]
+    in_the_way: set[int] = set()
+    blocked = False
+    for commit in reversed(history.family):
+        for change in commit.changes:
+            # Counts only rise, so that the id of an undone choice never comes to mean another.
+            if change.before == change.after or change.kind == COUNT:
+                continue
+            if tx._draft.get(change.key) != change.after:
+                blocked = True
+                in_the_way.update(seq for seq in history.writers.get(change.key, ()) if seq > commit.seq)
+            tx._draft.set(change.key, change.before)
+    if blocked:
+        named = sorted(in_the_way.difference(seqs), reverse=True)[:MOST_NAMED]
+        raise Conflict(
+            f"entry {first.seq} cannot be undone: what it left has since been changed by "
+            f"{'entry' if len(named) == 1 else 'entries'} {', '.join(map(str, named))}; undo the latest first",
+            entries=sorted(named),
+        )
+    tx._follows = first.follows
+    tx.emit(Undone(seq=first.seq, entries=seqs), f"Entry {first.seq} was undone.", to=_witnesses(first))
+
+
+def _witnesses(commit: Commit) -> Audience:
+    """Those who were told of the command. To anyone else its undoing is just more changes."""
+    reaches = [event.parts[0].reach for event in commit.events]
+    if None in reaches:
+        return EVERYONE
+    seats = [seat for reach in reaches if reach for seat in reach]
+    return only_seat(commit.seat if commit.seat in seats else seats[0]) if seats else GMS

@@ -1,0 +1,82 @@
+"""The values that plugins hand to a transaction."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from vtt_bridge.kernel.audience import EVERYONE, Audience
+from vtt_protocol.values import JsonObject, wire_copy
+
+
+class Value(BaseModel):
+    """A frozen, strictly typed record: the base of params, results, documents and stage values."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True, use_attribute_docstrings=True)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed, checked like a new value."""
+        return type(self)(**{**self.__dict__, **changes})
+
+
+class Event(Value):
+    """Something that happened. A subclass sets `type`, such as `"luck.spent"`, and adds its data."""
+
+    type: ClassVar[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Secret:
+    """More fields for an event or a result, and more words for its sentence, that only `to` gets."""
+
+    to: Audience
+    data: Mapping[str, Any]
+    text: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Adjustment:
+    """What a stage hook returns. Make one with `adjust`."""
+
+    reason: str
+    changes: Mapping[str, Any]
+    to: Audience
+
+
+def adjust(reason: str, /, *, to: Audience = EVERYONE, **changes: Any) -> Adjustment:
+    """Give fields of a stage's value new values. `to` narrows who sees this step of the trace."""
+    return Adjustment(reason, changes, to)
+
+
+class Later(Value):
+    """A step and the state to run it with, as plain data that can be stored. See `Transaction.later`."""
+
+    step: str
+    version: int
+    state: JsonObject
+
+
+class Call(Value):
+    """A request that a plugin wants made, for dice notation or a demo."""
+
+    method: str
+    params: JsonObject
+
+
+def to_wire(value: Value | Mapping[str, Any]) -> JsonObject:
+    """Raise `ValueError` unless the value is an object that both subprotocols can carry."""
+    if isinstance(value, Value):
+        fields = value.__pydantic_serializer__.to_python(value)
+    elif isinstance(value, Mapping):
+        fields = {key: _dumped(item) for key, item in value.items()}
+    else:
+        raise ValueError(f"expected a Value or a dict, not {type(value).__name__}")
+    copy: JsonObject = wire_copy(fields)
+    return copy
+
+
+def _dumped(item: Any) -> Any:
+    if isinstance(item, Value):
+        return item.model_dump()
+    return [_dumped(each) for each in item] if isinstance(item, list) else item
