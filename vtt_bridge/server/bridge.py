@@ -1,0 +1,107 @@
+"""The running server: listening, watching for revoked tokens, and stopping cleanly."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import AsyncIterator
+
+from websockets.asyncio.server import Server, ServerConnection, serve
+from websockets.exceptions import ConnectionClosed
+from websockets.typing import Subprotocol
+
+from vtt_bridge.host.folder import DataFolder
+from vtt_bridge.kernel.dice import DiceSource, system_dice
+from vtt_bridge.server.greeting import greet
+from vtt_bridge.server.lobby import Lobby
+from vtt_bridge.server.outlet import Outlet
+from vtt_bridge.server.routes import SOCKET_PATH, route
+from vtt_bridge.server.seated import Seated
+from vtt_bridge.store import Store, StoreError
+from vtt_protocol.codecs import CODECS
+
+DEFAULT_RATE_LIMIT = 200
+
+_MOST_FRAME_BYTES = 2**20
+"""Past the request limit and up to this, a frame gets `too_large`. Past this, the connection is closed."""
+_REVOCATION_SECONDS = 0.5
+_CLOSE_SECONDS = 1.0
+
+# At its debug level, websockets logs whole frames, and a hello holds a token.
+_socket_logger = logging.getLogger("vtt_bridge.sockets")
+_socket_logger.setLevel(logging.ERROR)
+
+
+class Bridge:
+    def __init__(self, lobby: Lobby) -> None:
+        self.lobby = lobby
+        self.url = ""
+        self._seated: set[Seated] = set()
+
+    async def _listen(self, host: str, port: int) -> Server:
+        server = await serve(
+            self._connected,
+            host,
+            port,
+            subprotocols=[Subprotocol(name) for name in CODECS],
+            process_request=lambda connection, request: route(connection, request, self.lobby.committer.healthy),
+            compression=None,
+            max_size=_MOST_FRAME_BYTES,
+            close_timeout=_CLOSE_SECONDS,
+            server_header=None,
+            logger=_socket_logger,
+        )
+        bound = server.sockets[0].getsockname()[1]
+        self.url = f"ws://{f'[{host}]' if ':' in host else host}:{bound}{SOCKET_PATH}"
+        return server
+
+    async def _connected(self, connection: ServerConnection) -> None:
+        outlet = Outlet(connection, CODECS[str(connection.subprotocol)])
+        with contextlib.suppress(ConnectionClosed, ConnectionError):
+            if admission := await greet(self.lobby, connection, outlet):
+                seated = Seated(self.lobby, connection, outlet, admission)
+                self._seated.add(seated)
+                try:
+                    await seated.serve()
+                finally:
+                    self._seated.remove(seated)
+
+    async def _close_revoked(self) -> None:
+        """Tokens are revoked by other processes, so the store is the only place to hear of it."""
+        async with asyncio.TaskGroup() as closing:
+            while True:
+                await asyncio.sleep(_REVOCATION_SECONDS)
+                with contextlib.suppress(StoreError):
+                    revoked = self.lobby.store.tokens.revoked_ids()
+                    for seated in self._seated:
+                        if seated.token_id in revoked:
+                            closing.create_task(seated.revoke())
+
+
+@contextlib.asynccontextmanager
+async def running(
+    folder: DataFolder,
+    store: Store,
+    host: str,
+    port: int,
+    rate_limit: int = DEFAULT_RATE_LIMIT,
+    dice: DiceSource = system_dice,
+) -> AsyncIterator[Bridge]:
+    """Serve until the block ends. Every command that was taken is then stored and answered.
+
+    Raises:
+        StoreError: if another server has the database.
+        OSError: if the address cannot be listened on.
+    """
+    bridge = Bridge(Lobby(folder, store, rate_limit, dice))
+    async with contextlib.aclosing(bridge.lobby.committer):
+        server = await bridge._listen(host, port)
+        watcher = asyncio.create_task(bridge._close_revoked())
+        try:
+            yield bridge
+        finally:
+            bridge.lobby.stopping = True
+            watcher.cancel()
+            await bridge.lobby.committer.idle()
+            server.close()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(server.wait_closed(), 2 * _CLOSE_SECONDS)

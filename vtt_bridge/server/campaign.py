@@ -1,0 +1,94 @@
+"""A loaded campaign: its rules, run over its journal."""
+
+import logging
+from datetime import UTC, datetime
+from functools import cached_property
+
+from vtt_bridge.host import openrpc
+from vtt_bridge.host.errors import CampaignError
+from vtt_bridge.kernel.audience import Seat
+from vtt_bridge.kernel.commit import Commit
+from vtt_bridge.kernel.dice import DiceSource
+from vtt_bridge.kernel.execute import run_command, run_query
+from vtt_bridge.kernel.faults import PluginFault
+from vtt_bridge.kernel.migration import migration
+from vtt_bridge.kernel.projection import preview_for, reply_for
+from vtt_bridge.kernel.request import digest, read_request, retry_key
+from vtt_bridge.kernel.rules import Rules
+from vtt_bridge.kernel.undo import UndoParams
+from vtt_bridge.server.journal import Journal
+from vtt_bridge.server.signatures import SERVER_METHODS
+from vtt_protocol.errors import Conflict, PluginFailed
+from vtt_protocol.values import JsonObject
+
+logger = logging.getLogger("vtt_bridge")
+
+
+class Campaign:
+    def __init__(self, name: str, rules: Rules, journal: Journal, dice: DiceSource) -> None:
+        self.name = name
+        self.rules = rules
+        self.journal = journal
+        self._dice = dice
+        self._migrated_state: object = None
+
+    @cached_property
+    def discovery(self) -> JsonObject:
+        signatures = [*SERVER_METHODS.values(), *(method.signature for method in self.rules.methods.values())]
+        return openrpc.document(self.name, signatures, self.rules.events)
+
+    def migrate(self) -> None:
+        """Upgrade documents that older plugins stored, once for each time that the state is read in.
+
+        Raises:
+            CampaignError: if some cannot be upgraded.
+        """
+        state = self.journal.state
+        if state is self._migrated_state:
+            return
+        try:
+            commit = migration(self.rules, state, _now())
+        except PluginFailed as error:
+            raise CampaignError(f"in the campaign {self.name}, {error}") from error
+        if commit:
+            self.journal.append(commit)
+            self.journal.outbox.hold(commit.seq, commit)
+        self._migrated_state = state
+
+    def run(self, seat: Seat, method: str, params: JsonObject) -> tuple[JsonObject, Commit | None]:
+        """Return a request's result, and its new commit if it made one, for the caller to hold in the outbox.
+
+        Raises:
+            BridgeError: if it fails, in which case nothing has changed.
+        """
+        try:
+            return self._run(seat, method, params)
+        except PluginFault as fault:
+            logger.error("%s, in %s: %s", self.name, method, fault, exc_info=fault.__cause__)
+            if seat.role == "gm":
+                raise
+            raise fault.for_players() from None
+
+    def _run(self, seat: Seat, method: str, params: JsonObject) -> tuple[JsonObject, Commit | None]:
+        self.migrate()
+        journal = self.journal
+        # The key is looked up first, so that a retry is answered even if the rules have changed since.
+        if (key := retry_key(params)) and (first := journal.by_key(seat.name, key)):
+            if first.digest != digest(method, params):
+                raise Conflict(
+                    f"this request_key was used for another request, entry {first.seq}; give each its own key"
+                )
+            return reply_for(seat, first), None
+        request = read_request(self.rules, seat, method, params, SERVER_METHODS)
+        if not request.method.signature.makes_entry:
+            return run_query(self.rules, journal.state, request), None
+        history = journal.history(request.params.seq) if isinstance(request.params, UndoParams) else None
+        commit = run_command(self.rules, journal.state, request, _now(), self._dice, history)
+        if request.options.preview:
+            return preview_for(seat, commit), None
+        journal.append(commit)
+        return reply_for(seat, commit), commit
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -1,0 +1,22 @@
+"""The campaign that a first `serve` makes. Its characters come from the plugins."""
+
+from vtt_bridge.kernel.audience import Seat
+from vtt_bridge.kernel.hookspecs import demo
+from vtt_bridge.kernel.values import Call
+from vtt_bridge.server.lobby import Lobby
+
+NAME = "demo"
+
+
+async def create_demo(lobby: Lobby, seat: str) -> None:
+    lobby.folder.create_campaign(NAME)
+    campaign = lobby.campaign(NAME)
+    # A log can outlive its folder, and then already has its characters.
+    if campaign.journal.newest:
+        return
+    calls: list[Call] = [call for each in campaign.rules.hooks[demo.__name__] for call in each.code.function()]
+    for call in calls:
+        _, commit = campaign.run(Seat(seat, "gm"), call.method, call.params)
+        if commit:
+            campaign.journal.outbox.hold(commit.seq, commit)
+    await lobby.committer.idle()

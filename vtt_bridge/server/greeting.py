@@ -1,0 +1,75 @@
+"""A connection before it has a seat: waiting for a good `hello`."""
+
+import asyncio
+import logging
+from typing import NamedTuple
+
+from websockets.asyncio.server import ServerConnection
+from websockets.frames import CloseCode
+
+from vtt_bridge.host.errors import CampaignError
+from vtt_bridge.kernel.checking import check
+from vtt_bridge.server.campaign import Campaign
+from vtt_bridge.server.inlet import read_frame
+from vtt_bridge.server.lobby import Lobby
+from vtt_bridge.server.outlet import Outlet
+from vtt_bridge.server.signatures import HelloParams
+from vtt_bridge.store import StoreError
+from vtt_bridge.store.tokens import Grant
+from vtt_protocol import rpc
+from vtt_protocol.errors import BridgeError, Unauthorized, Unavailable
+
+logger = logging.getLogger("vtt_bridge")
+
+HELLO_SECONDS = 10
+
+
+class Admission(NamedTuple):
+    id: rpc.RequestId
+    hello: HelloParams
+    grant: Grant
+    campaign: Campaign
+
+
+async def greet(lobby: Lobby, connection: ServerConnection, outlet: Outlet) -> Admission | None:
+    """Return who has joined, or close the connection and return None."""
+    try:
+        async with asyncio.timeout(HELLO_SECONDS):
+            id, hello = await _hello(connection, outlet)
+    except TimeoutError:
+        await connection.close(CloseCode.POLICY_VIOLATION, f"no hello within {HELLO_SECONDS} seconds")
+        return None
+    try:
+        return Admission(id, hello, *_admit(lobby, hello.token))
+    except BridgeError as error:
+        outlet.send(rpc.reply(id, error))
+        code = rpc.CLOSE_BAD_TOKEN if isinstance(error, Unauthorized) else CloseCode.TRY_AGAIN_LATER
+        await connection.close(code, error.kind)
+        return None
+
+
+async def _hello(connection: ServerConnection, outlet: Outlet) -> tuple[rpc.RequestId, HelloParams]:
+    while True:
+        id, _, request = read_frame(outlet.codec, await connection.recv())
+        try:
+            if isinstance(request, BridgeError):
+                raise request
+            if request.method != "hello" or "token" not in request.params:
+                raise Unauthorized('send hello first, with the params {"token": "..."}')
+            return id, check(HelloParams, request.params)
+        except BridgeError as error:
+            outlet.send(rpc.reply(id, error))
+        await asyncio.sleep(0)
+
+
+def _admit(lobby: Lobby, token: str) -> tuple[Grant, Campaign]:
+    grant = None
+    try:
+        grant = lobby.store.tokens.find(token)
+        if grant is None:
+            raise Unauthorized("the token is unknown or revoked; ask the GM for a new one")
+        return grant, lobby.campaign(grant.campaign)
+    except (CampaignError, StoreError) as error:
+        logger.error("%s", error)
+        cause = error if grant and grant.role == "gm" else "the server's log says why"
+        raise Unavailable(f"the campaign cannot be loaded: {cause}") from None

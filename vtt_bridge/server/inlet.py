@@ -1,0 +1,27 @@
+"""The receiving half of a connection: frames in, requests or the reasons that they are not."""
+
+from typing import NamedTuple
+
+from vtt_protocol import rpc
+from vtt_protocol.codecs import Codec
+from vtt_protocol.errors import BadMessage, BridgeError, TooLarge
+
+
+class Incoming(NamedTuple):
+    id: rpc.RequestId
+    wants_reply: bool
+    request: rpc.Request | BridgeError
+
+
+def read_frame(codec: Codec, frame: str | bytes) -> Incoming:
+    try:
+        # Before decoding, since a large frame can take far more time and memory than its size suggests.
+        rpc.check_size(frame)
+        message = codec.decode(frame)
+        id = rpc.read_id(message)
+    except (TooLarge, BadMessage) as error:
+        return Incoming(None, True, error)
+    try:
+        return Incoming(id, "id" in message, rpc.read_request(message))
+    except BridgeError as error:
+        return Incoming(id, "id" in message or isinstance(error, BadMessage), error)

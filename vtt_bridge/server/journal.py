@@ -1,0 +1,85 @@
+"""A campaign's state and log, running a little ahead of the store."""
+
+import contextlib
+from collections import deque
+
+from vtt_bridge.kernel.commit import Commit
+from vtt_bridge.kernel.documents import State
+from vtt_bridge.kernel.undo import MOST_NAMED, History
+from vtt_bridge.server.committer import Committer
+from vtt_bridge.server.outbox import Outbox
+from vtt_bridge.store import StoreError
+from vtt_bridge.store.log import Log
+from vtt_protocol.errors import Unavailable
+
+STORE_FAILED = "the server could not reach its store; send the request again with the same request_key"
+
+
+class Journal:
+    def __init__(self, log: Log, committer: Committer) -> None:
+        self.log = log
+        self.number = log.number
+        self._committer = committer
+        self._state: State | None = log.state()
+        self._ahead: deque[Commit] = deque()
+        self._ahead_by_key: dict[tuple[str, str | None], Commit] = {}
+        self.outbox = Outbox(self._state.seq)
+
+    @property
+    def state(self) -> State:
+        """The newest state, stored or not. Raises `StoreError` while a failed store stays unreadable."""
+        return self._state or self._recover()
+
+    @property
+    def newest(self) -> int:
+        return self._ahead[-1].seq if self._ahead else self.outbox.stored
+
+    def append(self, commit: Commit) -> None:
+        commit.apply_to(self.state)
+        self._ahead.append(commit)
+        self._ahead_by_key[commit.seat, commit.request_key] = commit
+        self._committer.add(self, commit)
+
+    def by_key(self, seat: str, request_key: str) -> Commit | None:
+        return self._ahead_by_key.get((seat, request_key)) or self.log.by_key(seat, request_key)
+
+    def history(self, seq: int) -> History:
+        """Look up all that the kernel needs to undo an entry."""
+        ahead = {commit.seq: commit for commit in self._ahead}
+        family = {seq: ahead[seq]} if seq in ahead else {c.seq: c for c in self.log.between(seq - 1, seq)}
+        unvisited = list(family)
+        while unvisited:
+            origin = unvisited.pop()
+            answers = [*self.log.following(origin), *(c for c in self._ahead if c.follows == origin)]
+            unvisited += {answer.seq for answer in answers}
+            family.update((answer.seq, answer) for answer in answers)
+        keys = {change.key for commit in family.values() for change in commit.changes}
+        writers = {key: self.log.writers(key, seq, MOST_NAMED) for key in keys}
+        for commit in self._ahead:
+            for change in commit.changes:
+                if change.key in writers and change.before != change.after:
+                    writers[change.key].append(commit.seq)
+        return History([family[each] for each in sorted(family)], writers)
+
+    def on_stored(self, seq: int) -> None:
+        while self._ahead and self._ahead[0].seq <= seq:
+            commit = self._ahead.popleft()
+            self._ahead_by_key.pop((commit.seat, commit.request_key), None)
+        self.outbox.release(seq)
+
+    def on_lost(self) -> None:
+        self._state = None
+        self._ahead.clear()
+        self._ahead_by_key.clear()
+        self.outbox.drop(Unavailable(STORE_FAILED))
+        with contextlib.suppress(StoreError):
+            self._recover()
+
+    def _recover(self) -> State:
+        state = self.log.state()
+        # A write that reported failure may have reached the disk all the same.
+        for commit in self.log.between(self.outbox.stored, state.seq):
+            self.outbox.hold(commit.seq, commit)
+        self.outbox.release(state.seq)
+        self._state = state
+        return state

@@ -1,0 +1,54 @@
+"""Reading one campaign's log and documents."""
+
+import secrets
+from typing import Any
+
+from vtt_bridge.kernel.commit import Commit, decode_commit, decode_document
+from vtt_bridge.kernel.documents import Key, State
+from vtt_bridge.store.database import Connection
+
+_FIND = "SELECT id, log FROM campaigns WHERE name = ?"
+
+
+class Log:
+    """Each method is one short indexed read, and so is safe to call from the event loop."""
+
+    def __init__(self, connection: Connection, campaign: str) -> None:
+        self._connection = connection
+        if not connection.run(_FIND, [campaign]):
+            begin = "INSERT OR IGNORE INTO campaigns (name, log) VALUES (?, ?)"
+            connection.run(begin, [campaign, secrets.token_hex(8)])
+        [row] = connection.run(_FIND, [campaign])
+        self.number: int = row[0]
+        self.id: str = row[1]
+
+    def newest(self) -> int:
+        [(seq,)] = self._run("SELECT max(seq) FROM entries WHERE campaign = ?")
+        return int(seq or 0)
+
+    def state(self) -> State:
+        with self._connection.transaction("DEFERRED"):
+            rows = self._run("SELECT kind, id, body FROM documents WHERE campaign = ?")
+            return State(self.newest(), (((kind, id), decode_document(body)) for kind, id, body in rows))
+
+    def between(self, after: int, last: int) -> list[Commit]:
+        return self._commits("seq > ? AND seq <= ? ORDER BY seq", after, last)
+
+    def following(self, seq: int) -> list[Commit]:
+        return self._commits("follows = ?", seq)
+
+    def by_key(self, seat: str, request_key: str) -> Commit | None:
+        found = self._commits("seat = ? AND request_key = ?", seat, request_key)
+        return found[0] if found else None
+
+    def writers(self, key: Key, after: int, limit: int) -> list[int]:
+        """The latest entries that changed a document."""
+        query = "SELECT seq FROM writes WHERE campaign = ? AND kind = ? AND id = ? AND seq > ?"
+        return [seq for (seq,) in self._run(f"{query} ORDER BY seq DESC LIMIT ?", *key, after, limit)]
+
+    def _commits(self, condition: str, *values: Any) -> list[Commit]:
+        rows = self._run(f"SELECT body FROM entries WHERE campaign = ? AND {condition}", *values)
+        return [decode_commit(body) for (body,) in rows]
+
+    def _run(self, statement: str, *values: Any) -> list[Any]:
+        return self._connection.run(statement, (self.number, *values))

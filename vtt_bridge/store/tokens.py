@@ -1,0 +1,73 @@
+"""Tokens. Only their hashes are kept, so the database cannot give one away."""
+
+import hashlib
+import secrets
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from vtt_bridge.kernel.names import check_id
+from vtt_bridge.store.database import Connection, StoreError
+from vtt_protocol.messages import Role
+
+_SELECT = "SELECT id, campaign, seat, role, created, revoked FROM tokens"
+
+
+class Grant(NamedTuple):
+    """What a token allows. `id` names it in lists, and is no secret."""
+
+    id: str
+    campaign: str
+    seat: str
+    role: Role
+    created: str
+    revoked: str | None
+
+
+class Tokens:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def create(self, campaign: str, seat: str, role: Role) -> str:
+        """Return a new token, which can never be shown again."""
+        try:
+            check_id(seat)
+        except ValueError as error:
+            raise StoreError(f"the seat {error}") from None
+        token = f"vtt_{secrets.token_urlsafe(32)}"
+        with self._connection.transaction():
+            # Revoked tokens count: the log has already told this seat things in its first role.
+            if (held := self.role_of(campaign, seat)) not in (None, role):
+                raise StoreError(f"the seat {seat} has the role {held}; use --role {held}, or another seat")
+            self._connection.run(
+                "INSERT INTO tokens VALUES (?, ?, ?, ?, ?, ?, NULL)",
+                [secrets.token_hex(5), _hash(token), campaign, seat, role, _now()],
+            )
+        return token
+
+    def role_of(self, campaign: str, seat: str) -> Role | None:
+        found = self._connection.run(f"{_SELECT} WHERE campaign = ? AND seat = ? LIMIT 1", [campaign, seat])
+        return Grant(*found[0]).role if found else None
+
+    def find(self, token: str) -> Grant | None:
+        """The grant behind a token, unless it is unknown or revoked."""
+        found = self._connection.run(f"{_SELECT} WHERE hash = ? AND revoked IS NULL", [_hash(token)])
+        return Grant(*found[0]) if found else None
+
+    def of_campaign(self, campaign: str) -> list[Grant]:
+        rows = self._connection.run(f"{_SELECT} WHERE campaign = ? ORDER BY seat, rowid", [campaign])
+        return [Grant(*row) for row in rows]
+
+    def revoke(self, id: str) -> None:
+        self._connection.run("UPDATE tokens SET revoked = ? WHERE id = ? AND revoked IS NULL", [_now(), id])
+
+    def revoked_ids(self) -> set[str]:
+        return {id for (id,) in self._connection.run("SELECT id FROM tokens WHERE revoked NOT NULL")}
+
+
+def _hash(token: str) -> bytes:
+    # 256 random bits cannot be guessed, so a slow password hash would add nothing.
+    return hashlib.sha256(token.encode(errors="replace")).digest()
+
+
+def _now() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
