@@ -1,0 +1,80 @@
+"""A sheet is the fields of all its parts together. This reads and writes it without knowing any of them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from vtt_bridge.api import (
+    Forbidden,
+    InvalidParams,
+    Kind,
+    Transaction,
+    Value,
+    check,
+    merge_patch,
+    unknown,
+    viewers_of,
+)
+from vtt_plugins.contracts.characters import Character, SheetEdit, SheetPart, sheet_changed, sheet_start
+
+DisplayName = Annotated[str, Field(min_length=1, max_length=200)]
+
+
+class Identity(Value):
+    name: DisplayName
+    system: str
+
+
+IDENTITY = Kind("character", Identity, viewers_of)
+
+
+def sheet_models(kinds: Sequence[Kind[Any]]) -> list[type[Value]]:
+    return [kind.model for kind in kinds if isinstance(kind, SheetPart)]
+
+
+def systems(tx: Transaction) -> list[str]:
+    return sorted({system for kind in tx.kinds if isinstance(kind, SheetPart) for system in kind.systems})
+
+
+def parts(tx: Transaction, system: str) -> list[SheetPart[Any]]:
+    return [kind for kind in tx.kinds if isinstance(kind, SheetPart) and system in (kind.systems or [system])]
+
+
+def read_sheet(tx: Transaction, character: Character) -> dict[str, Any]:
+    """The parts that the sender may see."""
+    subject = tx.subject(character.id)
+    sheet = {**character.model_dump(), **(subject._asdict() if subject else {})}
+    for part in parts(tx, character.system):
+        if tx.may_see(part.audience(character.id)) and (value := tx.get(part, character.id)):
+            sheet.update(value.model_dump())
+    return sheet
+
+
+def write_sheet(tx: Transaction, character: Character, given: Mapping[str, Any]) -> None:
+    """Lay the given fields over the sheet, start any part that it lacks, and let the plugins follow up."""
+    own = parts(tx, character.system)
+    fields = [name for part in own for name in part.model.model_fields]
+    for name in given:
+        if name not in fields:
+            raise InvalidParams(f"on a sheet of the system {character.system}, {unknown('field', name, fields)}")
+    before = {part: tx.get(part, character.id) for part in own}
+    for part in own:
+        patch = {name: value for name, value in given.items() if name in part.model.model_fields}
+        if patch and not tx.may_see(part.audience(character.id)):
+            raise Forbidden(f"this seat may not see {min(patch)}, and so may not set it")
+        if patch or before[part] is None:
+            base = before[part] or _start(tx, character, part, given)
+            tx.put(part, character.id, check(part.model, merge_patch(base.model_dump(), patch)))
+    tx.collect(sheet_changed, character=character, edit=SheetEdit(given, before.get))
+
+
+def copy_sheet(tx: Transaction, source: Character, id: str) -> None:
+    for part in parts(tx, source.system):
+        if value := tx.get(part, source.id):
+            tx.put(part, id, value)
+
+
+def _start(tx: Transaction, character: Character, part: SheetPart[Any], given: Mapping[str, Any]) -> Any:
+    answers = tx.collect(sheet_start, character=character, part=part, given=given)
+    return answers[-1] if answers else part.model()

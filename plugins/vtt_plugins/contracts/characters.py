@@ -1,0 +1,121 @@
+"""The characters contract: who is at the table, and what is on their sheets."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field
+
+from vtt_bridge.api import Audience, Contract, Declared, Event, Kind, Name, Transaction, Value, viewers_of
+
+V = TypeVar("V", bound=Value)
+
+DEAD, UNCONSCIOUS = "dead", "unconscious"
+
+CharacterId = Annotated[str, Field(max_length=100)]
+
+
+@dataclass(frozen=True, eq=False)
+class SheetPart(Kind[V]):
+    """A document whose fields are on the sheet, so `character.create`, `update`, `copy` and `get` handle them.
+
+    Its name starts with `sheet.`, its id is the character's, and every field of its model has a default
+    or gets one from `sheet_start`. `systems` limits it to some game systems, and brings those into being.
+    """
+
+    systems: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.name.startswith("sheet.") or isinstance(self.seen_by, Audience):
+            raise ValueError("a SheetPart takes a name such as 'sheet.luck', and a seen_by such as owner_of")
+
+    def of(self, tx: Transaction, character: str) -> V:
+        """This part of a sheet. A character who is older than the part has its defaults."""
+        return tx.get(self, character) or self.model()
+
+
+class Character(Value):
+    id: str
+    name: str
+    system: str
+    owner: str | None
+
+
+class Conditions(Value):
+    conditions: list[Name] = Field(default_factory=list, max_length=50)
+    """States that anyone can see, such as "unconscious" and "dead"."""
+
+
+CONDITIONS = SheetPart("sheet.conditions", Conditions, viewers_of)
+
+
+class ConditionsChanged(Event):
+    """A character gained or lost conditions."""
+
+    type = "character.conditions_changed"
+    character: str
+    gained: list[str]
+    lost: list[str]
+
+
+@dataclass(frozen=True)
+class SheetEdit:
+    """What a GM wrote on a sheet.
+
+    Attributes:
+        given: the fields as they were sent.
+        before: gives a part as it was, or None for a new character.
+    """
+
+    given: Mapping[str, Any]
+    before: Callable[[SheetPart[Any]], Any]
+
+
+def sheet_start(tx: Transaction, character: Character, part: SheetPart[Any], given: Mapping[str, Any]) -> None:
+    """Return the value that a part of a new sheet starts from, or None. The last answer counts."""
+
+
+def sheet_changed(tx: Transaction, character: Character, edit: SheetEdit) -> None:
+    """Called once a GM has created or edited a sheet: check it, and bring what follows from it up to date."""
+
+
+class Characters(Contract):
+    kinds: Declared = (CONDITIONS,)
+    events: Declared = (ConditionsChanged,)
+    hooks: Declared = (sheet_start, sheet_changed)
+
+    @abstractmethod
+    def get(self, tx: Transaction, id: str) -> Character:
+        """A character that is known to exist, hidden or not, with no check on the sender."""
+
+    @abstractmethod
+    def find(self, tx: Transaction, id: str, system: str | None = None) -> Character:
+        """A character that the sender named.
+
+        Raises:
+            NotFound: if there is none, or it is hidden from the sender.
+            Refused: if it plays by another system.
+        """
+
+    @abstractmethod
+    def target(self, tx: Transaction, id: str, system: str | None = None) -> Character:
+        """Like `find`, and if the character is hidden the whole command becomes a secret of the GMs."""
+
+    @abstractmethod
+    def actor(self, tx: Transaction, id: str, system: str | None = None) -> Character:
+        """Like `target`, for the one who acts. Raises `Forbidden` unless the sender owns it or is a GM."""
+
+    @abstractmethod
+    def check_able(self, tx: Transaction, character: Character, deed: str, *, awake: bool = True) -> None:
+        """Raise `Refused` if the character is dead, or is unconscious and has to be `awake` for the deed."""
+
+    @abstractmethod
+    def check_carried(self, tx: Transaction, character: Character, item: str, carried: Collection[str]) -> None:
+        """Raise `Refused` if the campaign limits this sender to what the character carries, and this is not."""
+
+    @abstractmethod
+    def change_conditions(
+        self, tx: Transaction, id: str, gain: Collection[str] = (), lose: Collection[str] = ()
+    ) -> None:
+        """Add and remove conditions, and announce any difference that it makes."""

@@ -1,0 +1,221 @@
+"""The percentile contract: rolling under a chance, and hidden wound points."""
+
+from abc import abstractmethod
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from vtt_bridge.api import (
+    Contract,
+    Declared,
+    Event,
+    Name,
+    Transaction,
+    Value,
+    gms_about,
+    name_key,
+    owner_of,
+    viewers_of,
+)
+from vtt_plugins.contracts.characters import CharacterId, Conditions, SheetPart
+
+SYSTEM = "percentile"
+
+Percent = Annotated[int, Field(ge=0, le=100)]
+StatName = Annotated[
+    Literal["body", "speed", "mind", "soul"],
+    BeforeValidator(lambda name: name_key(name) if isinstance(name, str) else name),
+]
+_Stat = Annotated[int, Field(ge=1, le=1000)]
+
+
+class Stats(Value):
+    body: _Stat = 50
+    speed: _Stat = 50
+    mind: _Stat = 50
+    soul: _Stat = 50
+
+
+class Skill(Value):
+    stat: StatName | None = None
+    """May be left out for a skill in the campaign's table."""
+    value: Percent
+
+
+def _skill(given: Any) -> Any:
+    return given if isinstance(given, dict | Skill) else {"value": given}
+
+
+class Abilities(Value):
+    stats: Stats = Stats()
+    """Percentile: body, speed, mind and soul."""
+    skills: dict[Name, Annotated[Skill, BeforeValidator(_skill, json_schema_input_type=Skill | int)]] = Field(
+        default_factory=dict, max_length=200
+    )
+    """Percentile: each skill's stat and value."""
+    obsession: Name | None = None
+    """The skill that may flip-flop, where the campaign allows that."""
+    weapons: list[Name] = Field(default_factory=list, max_length=100)
+    """Rows of the percentile weapons table that the character carries."""
+
+
+class Points(Value):
+    current: int = Field(ge=0)
+    max: int = Field(ge=1, le=10_000)
+
+    @model_validator(mode="after")
+    def _within_max(self) -> Self:
+        if self.current > self.max:
+            raise ValueError(f"current ({self.current}) cannot be above max ({self.max}); set both")
+        return self
+
+
+class WoundPoints(Value):
+    wound_points: Points = Points(current=50, max=50)
+    """For GMs alone. They start at Body."""
+
+
+class Condition(Value):
+    condition: str = Field(default="unhurt", max_length=200)
+    """How hurt the character looks, in words."""
+
+
+ABILITIES = SheetPart("sheet.percentile", Abilities, owner_of, systems=(SYSTEM,))
+WOUND_POINTS = SheetPart("sheet.wound_points", WoundPoints, gms_about, systems=(SYSTEM,))
+CONDITION = SheetPart("sheet.condition", Condition, viewers_of, systems=(SYSTEM,))
+
+
+class RollParams(Value):
+    chance: Percent | None = None
+    """Roll against this number, in place of a skill."""
+    character: CharacterId | None = None
+    """Who rolls."""
+    skill: Name | None = None
+    """One that is not on the sheet is untrained."""
+    stat: StatName | None = None
+    """The stat that governs the skill, or, with no skill, the stat to roll."""
+    stressed: bool = True
+    """False when there is time and no danger."""
+    modifier: int = Field(default=0, ge=-100, le=100)
+    """Added to the chance."""
+
+
+class Check(RollParams):
+    """A roll, and what it is for."""
+
+    action: str = "roll"
+    """Such as "attack", "madness" or "initiative"."""
+    target: str | None = None
+
+
+class Chance(Value):
+    chance: int
+
+
+class Dice(Value):
+    roll: int = Field(ge=1, le=100)
+
+
+class Reading(Value):
+    success: bool
+    match: bool
+    critical: Literal["oacowa", "bohica"] | None
+    strong: bool
+    """An unstressed success that is also within a trained skill."""
+
+
+class Roll(Reading, Dice, Chance):
+    pass
+
+
+class Rolled(Event, Reading, Dice):
+    """A percentile roll. The owner and GMs also get `chance`, `skill`, `stat` and `untrained`."""
+
+    type = "percentile.rolled"
+    character: str | None
+    action: str
+    target: str | None
+    stressed: bool
+
+
+class Arms(Value):
+    """What makes a weapon dangerous."""
+
+    firearm: bool = False
+    heavy: bool = False
+    large: bool = False
+    sharp: bool = False
+
+
+class Attack(Value):
+    """An attack that hit."""
+
+    character: str
+    target: str
+    weapon: str | None
+    arms: Arms
+    roll: Roll
+
+
+class Damage(Value):
+    points: int = Field(ge=0)
+
+
+class Wounded(Event):
+    """A character lost wound points. GMs also get `damage` and `wound_points`."""
+
+    type = "percentile.wounded"
+    target: str
+    condition: str
+
+
+class Shifted(Event):
+    """A character declared a focus shift. The owner and GMs also get `shift`."""
+
+    type = "percentile.shifted"
+    character: str
+
+
+def percentile_chance(tx: Transaction, chance: Chance, check: Check) -> None:
+    """Stage: the chance, before it is held to between 0 and 100."""
+
+
+def percentile_dice(tx: Transaction, dice: Dice, check: Check) -> None:
+    """Stage: the number that the dice show."""
+
+
+def percentile_reading(tx: Transaction, reading: Reading, check: Check, roll: int) -> None:
+    """Stage: what the number means."""
+
+
+def percentile_damage(tx: Transaction, damage: Damage, attack: Attack) -> None:
+    """Stage: the damage that a hit deals."""
+
+
+def percentile_wound(tx: Transaction, damage: Damage, target: str) -> None:
+    """Stage: damage from any source, just before it comes off wound points. The place for armour."""
+
+
+def percentile_aftermath(tx: Transaction, results: Conditions, target: str, points: Points) -> None:
+    """Stage: the conditions that this many wound points bring. Also asked of the points before a change."""
+
+
+class Percentile(Contract):
+    kinds: Declared = (ABILITIES, WOUND_POINTS, CONDITION)
+    events: Declared = (Rolled, Wounded, Shifted)
+    hooks: Declared = (
+        percentile_chance,
+        percentile_dice,
+        percentile_reading,
+        percentile_damage,
+        percentile_wound,
+        percentile_aftermath,
+    )
+
+    @abstractmethod
+    def roll(self, tx: Transaction, check: Check) -> Roll:
+        """Roll and announce it. The caller has already made sure that the sender may."""
+
+    @abstractmethod
+    def wound(self, tx: Transaction, target: str, points: int) -> int:
+        """Deal damage, announce it, and return how much it came to after adjustments."""

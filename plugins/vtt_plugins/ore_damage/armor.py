@@ -1,0 +1,50 @@
+"""The armour rules, as pure functions."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from vtt_bridge.api import InvalidParams, look_up, unknown
+from vtt_plugins.contracts.damage import Layer, Protection
+from vtt_plugins.contracts.wounds import Harm, Location
+from vtt_plugins.ore_damage.settings import Armor, DamageSettings, Stacking
+
+LEAST_WIDTH = 2
+
+
+def filled_in(layer: Layer, table: Mapping[str, Armor], body: Mapping[str, Location]) -> Layer:
+    """A layer with every field given a value, from its row of the table where it has none."""
+    places = [*body, *(location.role for location in body.values())]
+    for place in layer.covers or ():
+        if place not in places:
+            raise InvalidParams(f"in covers, {unknown('location', place, places)}")
+    # With ratings of its own, a layer may have any name.
+    is_own = layer.name is None or (layer.name not in table and (layer.lar, layer.har) != (None, None))
+    name, row = (layer.name, Armor()) if is_own else look_up("armor", str(layer.name), table)
+    return Layer(**{**row.model_dump(exclude={"aliases"}), **layer.model_dump(exclude_none=True), "name": name})
+
+
+def over(layers: Sequence[Layer], name: str, location: Location, settings: DamageSettings) -> Protection:
+    here = [layer for layer in layers if not layer.covers or {name, location.role} & set(layer.covers)]
+    plain, hardened = [each for each in here if not each.hardened], [each for each in here if each.hardened]
+    return Protection(
+        lar=_stack(settings.lar_layers, (layer.lar or 0 for layer in plain)),
+        har=_stack(settings.har_layers, (layer.har or 0 for layer in plain)),
+        hardened_lar=_stack(settings.lar_layers, (layer.lar or 0 for layer in hardened)),
+        hardened_har=_stack(settings.har_layers, (layer.har or 0 for layer in hardened)),
+    )
+
+
+def pierced(armor: Protection, penetration: int, settings: DamageSettings) -> tuple[int, int]:
+    """The LAR and the HAR that are left."""
+    return (
+        _stack(settings.lar_layers, [max(armor.lar - penetration, 0), armor.hardened_lar]),
+        _stack(settings.har_layers, [max(armor.har - penetration, 0), armor.hardened_har]),
+    )
+
+
+def through_lar(harm: Harm, lar: int) -> Harm:
+    softened = min(harm.killing, lar)
+    return Harm(shock=min(harm.shock, 1) + softened, killing=harm.killing - softened) if lar else harm
+
+
+def _stack(stacking: Stacking, ratings: Iterable[int]) -> int:
+    return sum(ratings) if stacking == "sum" else max(ratings, default=0)

@@ -1,0 +1,52 @@
+"""Damage as weapon tables write it: `W+1 in SK`, or `W in S + 1 K`."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from vtt_plugins.contracts.wounds import MOST_HARM, Harm
+
+_TERM = re.compile(
+    r"(?:(?P<width>w(?:idth)?)(?P<extra>[+-][0-9]{1,3})?|(?P<flat>[0-9]{1,3}))(?:in)?"
+    r"(?P<kind>shock(?:and|&)killing|shock|killing|sk|s|k)(?:\+(?!$)|$)"
+)
+
+
+class Term(NamedTuple):
+    widths: int
+    points: int
+    shock: bool
+    killing: bool
+
+
+class Formula(NamedTuple):
+    terms: tuple[Term, ...]
+
+    @property
+    def uses_width(self) -> bool:
+        return any(term.widths for term in self.terms)
+
+    def at(self, width: int) -> Harm:
+        amounts = [(max(term.widths * width + term.points, 0), term) for term in self.terms]
+        return Harm(
+            shock=min(MOST_HARM, sum(amount for amount, term in amounts if term.shock)),
+            killing=min(MOST_HARM, sum(amount for amount, term in amounts if term.killing)),
+        )
+
+
+@lru_cache(maxsize=1024)
+def read_formula(text: str) -> Formula:
+    """Raise `ValueError`, with forms that work, if the text cannot be read."""
+    packed, at = "".join(text.lower().replace("\u2212", "-").split()), 0
+    terms: list[Term] = []
+    while at < len(packed) or not terms:
+        found = _TERM.match(packed, at)
+        if found is None:
+            raise ValueError(
+                f'cannot read {text[:40]!r} as damage; write it like "W+1 in SK", "W in S + 1 K" or "2 K", '
+                "and give qualities keys of their own, such as penetration = 2"
+            )
+        kind, points = found["kind"], int(found["extra"] or found["flat"] or 0)
+        terms.append(Term(int(bool(found["width"])), points, kind[0] == "s", kind.endswith(("k", "killing"))))
+        at = found.end()
+    return Formula(tuple(terms))

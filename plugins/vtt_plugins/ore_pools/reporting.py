@@ -1,0 +1,68 @@
+"""Telling the table about a roll."""
+
+from vtt_bridge.api import EVERYONE, Audience, Later, Secret, Transaction, Value, only_seat, owner_of, viewers_of
+from vtt_plugins.contracts.characters import Characters
+from vtt_plugins.contracts.pools import Attempt, DiceSet, Roll, Rolled, Rolling
+
+
+class InHand(Value):
+    """A roll part of the way through, which is stored while a choice waits."""
+
+    attempt: Attempt
+    seat: str
+    pool: str
+    source: str
+    natural: list[int]
+    faces: list[int]
+    wiggle: int
+    """How many wiggle dice have no face yet."""
+    then: Later | None
+
+
+def private(attempt: Attempt, seat: str) -> Audience:
+    """Those who may know how the pool was made."""
+    return owner_of(attempt.character) if attempt.character else only_seat(seat)
+
+
+def announce(tx: Transaction, hand: InHand, roll: Roll, waiting_for: str = "") -> None:
+    attempt = hand.attempt
+    event = (Rolling if waiting_for else Rolled)(
+        **roll.__dict__,
+        character=attempt.character,
+        action=attempt.action,
+        target=attempt.target,
+        weapon=attempt.weapon,
+    )
+    text = f"{_doer(tx, hand)} {_dice(roll)}: {waiting_for or _outcome(roll)}."
+    details = {"pool": hand.pool, "stat": attempt.stat, "skill": attempt.skill}
+    if attempt.character is None:
+        # A bare pool tells nothing of any sheet.
+        tx.emit(event, text, to=EVERYONE, secrets=[Secret(EVERYONE, {"pool": hand.pool}, f"({hand.pool})")])
+    else:
+        aside = Secret(owner_of(attempt.character), details, f"({hand.pool}: {hand.source})")
+        tx.emit(event, text, to=viewers_of(attempt.character), secrets=[aside])
+
+
+def _doer(tx: Transaction, hand: InHand) -> str:
+    attempt, characters = hand.attempt, tx.use(Characters)
+    who = characters.get(tx, attempt.character).name if attempt.character else hand.seat
+    if attempt.target is None or attempt.weapon is None:
+        return f"{who} rolls"
+    return f"{who} attacks {characters.get(tx, attempt.target).name} ({attempt.weapon.replace('_', ' ')}) and rolls"
+
+
+def _dice(roll: Roll) -> str:
+    groups = [_grouped(each) for each in roll.sets] + [str(face) for face in roll.loose]
+    return " ".join(groups) or "no dice"
+
+
+def _grouped(dice: DiceSet) -> str:
+    return f"[{' '.join([str(dice.height)] * dice.width)}]"
+
+
+def _outcome(roll: Roll) -> str:
+    if roll.set:
+        return f"success with {roll.set}"
+    if roll.near_miss:
+        return f"a near miss, below difficulty {roll.difficulty}"
+    return "a botch" if roll.botch else "failure"

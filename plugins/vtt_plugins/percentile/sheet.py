@@ -1,0 +1,46 @@
+"""Checking a percentile sheet after a GM's edit, and keeping its wound points in step with Body."""
+
+from vtt_bridge.api import InvalidParams, Transaction, look_up, unknown
+from vtt_plugins.contracts.characters import Characters, SheetEdit
+from vtt_plugins.contracts.percentile import ABILITIES, WOUND_POINTS, Abilities, Points, WoundPoints
+from vtt_plugins.percentile import wound_points
+from vtt_plugins.percentile.settings import PercentileSettings
+
+
+def settle_abilities(tx: Transaction, id: str, edit: SheetEdit, settings: PercentileSettings) -> None:
+    abilities = ABILITIES.of(tx, id)
+    former = (edit.before(ABILITIES) or Abilities()).skills
+    skills = {}
+    for name, skill in abilities.skills.items():
+        stat = skill.stat or (former[name].stat if name in former else settings.skills.get(name))
+        if stat is None:
+            raise InvalidParams(f'skills.{name} needs its stat, as in {{"stat": "body", "value": {skill.value}}}')
+        skills[name] = skill.but(stat=stat)
+    if abilities.obsession and abilities.obsession not in skills:
+        raise InvalidParams(f"for obsession, {unknown('skill on the sheet', abilities.obsession, skills)}")
+    weapons = abilities.weapons
+    if "weapons" in edit.given:
+        weapons = [look_up("weapon", name, settings.weapons)[0] for name in weapons]
+    tx.put(ABILITIES, id, abilities.but(skills=skills, weapons=weapons))
+
+
+def settle_wound_points(tx: Transaction, id: str, edit: SheetEdit, settings: PercentileSettings) -> None:
+    points = WOUND_POINTS.of(tx, id).wound_points
+    former = edit.before(WOUND_POINTS)
+    if former and "wound_points" not in edit.given:
+        points = _grown(points, ABILITIES.of(tx, id).stats.body - edit.before(ABILITIES).stats.body)
+        tx.put(WOUND_POINTS, id, WoundPoints(wound_points=points))
+    if former and former.wound_points == points:
+        return
+    results = wound_points.aftermath(tx, id, points, settings)
+    if "condition" not in edit.given:
+        wound_points.describe(tx, id, points, results, settings)
+    if "conditions" not in edit.given:
+        lifted = wound_points.former_results(tx, id, former.wound_points, settings) if former else []
+        tx.use(Characters).change_conditions(tx, id, gain=results, lose=lifted)
+
+
+def _grown(points: Points, body: int) -> Points:
+    """A change of Body keeps the damage taken, but neither kills nor revives."""
+    current = max(1, points.current + body) if points.current else 0
+    return Points(current=current, max=max(1, points.max + body))

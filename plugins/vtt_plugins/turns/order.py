@@ -1,0 +1,48 @@
+"""The order of a fight, kept so that a hidden fighter leaves no mark on what the others see.
+
+Each fighter has a document of its own, which is hidden along with it. Those in view hold the places
+1, 2, 3, with hidden ones at fractions between. Nothing points at whose turn it is: that is the last
+fighter whose turn has begun this round, among those that a seat can see.
+"""
+
+from vtt_bridge.api import EVERYONE, Kind, Transaction, Value, gms_about, viewers_of
+
+
+class Fight(Value):
+    round: int
+
+
+class Fighter(Value):
+    place: float
+    last_turn: int = 0
+    """The round in which the fighter's turn last began."""
+
+
+class Initiative(Value):
+    score: list[int]
+    """Higher goes first. Later numbers break ties."""
+
+
+FIGHT = Kind("turns.fight", Fight, EVERYONE)
+FIGHTER = Kind("turns.fighter", Fighter, viewers_of)
+INITIATIVE = Kind("turns.initiative", Initiative, gms_about)
+CURRENT = "current"
+
+
+def in_order(tx: Transaction) -> dict[str, Fighter]:
+    return dict(sorted(tx.all(FIGHTER).items(), key=lambda item: item[1].place))
+
+
+def acting(fighters: dict[str, Fighter], round: int) -> str | None:
+    return next((id for id, fighter in reversed(fighters.items()) if fighter.last_turn == round), None)
+
+
+def give_places(tx: Transaction) -> None:
+    scores = tx.all(INITIATIVE)
+    in_view = hidden = 0
+    for id in sorted(scores, key=lambda id: scores[id].score, reverse=True):
+        subject = tx.subject(id)
+        in_view, hidden = (in_view, hidden + 1) if subject and subject.hidden else (in_view + 1, 0)
+        former = tx.get(FIGHTER, id)
+        place = in_view + hidden / (hidden + 1)
+        tx.put(FIGHTER, id, Fighter(place=place, last_turn=former.last_turn if former else 0))

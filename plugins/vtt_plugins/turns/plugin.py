@@ -1,0 +1,183 @@
+"""The `turns.*` methods."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from vtt_bridge.api import (
+    EVERYONE,
+    Event,
+    Plugin,
+    Refused,
+    Settings,
+    Transaction,
+    Value,
+    command,
+    query,
+    viewers_of,
+)
+from vtt_plugins.contracts.characters import CONDITIONS, DEAD, UNCONSCIOUS, CharacterId, Characters
+from vtt_plugins.contracts.clock import Clock, Span
+from vtt_plugins.contracts.percentile import ABILITIES, SYSTEM, Check, Percentile
+from vtt_plugins.turns import order
+from vtt_plugins.turns.order import CURRENT, FIGHT, FIGHTER, INITIATIVE, Fight, Initiative
+
+
+class TurnSettings(Settings):
+    initiative: Literal["skill", "roll"] = "skill"
+    """Order a fight by the Initiative skill, or by a Speed roll."""
+
+
+class FightersParams(Value):
+    characters: list[CharacterId] = Field(min_length=1, max_length=200)
+    """Speed rolls, if the campaign uses them, are made in this order."""
+
+
+class Order(Value):
+    round: int | None
+    """Null when there is no fight."""
+    order: list[str]
+    acting: str | None
+
+
+class RoundBegan(Event):
+    """A round of a fight began."""
+
+    type = "turns.round_began"
+    round: int
+
+
+class TurnBegan(Event):
+    """It is a character's turn."""
+
+    type = "turns.turn_began"
+    character: str
+
+
+class Joined(Event):
+    """A character entered the fight."""
+
+    type = "turns.joined"
+    character: str
+
+
+class Left(Event):
+    """A character left the fight."""
+
+    type = "turns.left"
+    character: str
+
+
+class Ended(Event):
+    """The fight is over."""
+
+    type = "turns.ended"
+
+
+class TurnsPlugin(Plugin):
+    requires = (Characters, Clock, Percentile)
+    kinds = (FIGHT, FIGHTER, INITIATIVE)
+    events = (RoundBegan, TurnBegan, Joined, Left, Ended)
+    settings_table = "percentile"
+    settings: TurnSettings
+
+    @command("turns.start")
+    def start(self, tx: Transaction, params: FightersParams) -> Order:
+        """Start a fight, and begin its first turn."""
+        if tx.get(FIGHT, CURRENT):
+            raise Refused("a fight is already running; add to it with turns.join, or stop it with turns.end")
+        self._enlist(tx, params.characters)
+        self._begin_round(tx, 1)
+        return self.get(tx)
+
+    @command("turns.join")
+    def join(self, tx: Transaction, params: FightersParams) -> Order:
+        """Add characters to the fight. One whose place has already passed waits for the next round."""
+        self._fight(tx)
+        self._enlist(tx, params.characters)
+        return self.get(tx)
+
+    @command("turns.leave")
+    def leave(self, tx: Transaction, params: FightersParams) -> Order:
+        """Take characters out of the fight."""
+        self._fight(tx)
+        for id in params.characters:
+            name = tx.use(Characters).find(tx, id).name
+            if not tx.get(FIGHTER, id):
+                raise Refused(f"{name} is not in the fight")
+            tx.delete(FIGHTER, id)
+            tx.delete(INITIATIVE, id)
+            tx.emit(Left(character=id), f"{name} leaves the fight.", to=viewers_of(id))
+        return self.get(tx)
+
+    @command("turns.next")
+    def next(self, tx: Transaction) -> Order:
+        """Begin the next turn, passing over anyone who is down. After the last, a round passes on the clock."""
+        round = self._fight(tx).round
+        if not self._begin_turn(tx, round):
+            tx.use(Clock).advance(tx, Span(rounds=1))
+            self._begin_round(tx, round + 1)
+        return self.get(tx)
+
+    @command("turns.end")
+    def end(self, tx: Transaction) -> Order:
+        """End the fight, and with it the round."""
+        self._fight(tx)
+        for id in tx.all(FIGHTER):
+            tx.delete(FIGHTER, id)
+            tx.delete(INITIATIVE, id)
+        tx.delete(FIGHT, CURRENT)
+        tx.use(Clock).advance(tx, Span(rounds=1))
+        tx.emit(Ended(), "The fight is over.", to=EVERYONE)
+        return self.get(tx)
+
+    @query("turns.get", role="overlay")
+    def get(self, tx: Transaction) -> Order:
+        """Get the round, the order and whose turn it is, without any fighter hidden from this seat."""
+        fight = tx.get(FIGHT, CURRENT)
+        if fight is None:
+            return Order(round=None, order=[], acting=None)
+        seen = {id: fighter for id, fighter in order.in_order(tx).items() if tx.may_see(viewers_of(id))}
+        return Order(round=fight.round, order=list(seen), acting=order.acting(seen, fight.round))
+
+    def _fight(self, tx: Transaction) -> Fight:
+        if fight := tx.get(FIGHT, CURRENT):
+            return fight
+        raise Refused("no fight is running; start one with turns.start")
+
+    def _enlist(self, tx: Transaction, ids: list[str]) -> None:
+        for id in ids:
+            name = tx.use(Characters).find(tx, id, SYSTEM).name
+            if tx.get(INITIATIVE, id):
+                raise Refused(f"{name} is already in the fight")
+            with tx.aside(viewers_of(id)):
+                tx.emit(Joined(character=id), f"{name} joins the fight.", to=EVERYONE)
+                tx.put(INITIATIVE, id, self._initiative(tx, id))
+        order.give_places(tx)
+
+    def _initiative(self, tx: Transaction, id: str) -> Initiative:
+        abilities = ABILITIES.of(tx, id)
+        speed = abilities.stats.speed
+        if self.settings.initiative == "skill":
+            skill = abilities.skills.get("initiative")
+            return Initiative(score=[skill.value if skill else 0, speed])
+        roll = tx.use(Percentile).roll(tx, Check(character=id, stat="speed", action="initiative"))
+        # 01 is the best roll; then come successes from high to low, and failures from low to high.
+        score = 101 if roll.critical == "oacowa" else roll.roll if roll.success else -roll.roll
+        return Initiative(score=[score, speed])
+
+    def _begin_round(self, tx: Transaction, round: int) -> None:
+        tx.put(FIGHT, CURRENT, Fight(round=round))
+        tx.emit(RoundBegan(round=round), f"Round {round} begins.", to=EVERYONE)
+        self._begin_turn(tx, round)
+
+    def _begin_turn(self, tx: Transaction, round: int) -> bool:
+        fighters = order.in_order(tx)
+        ids, last = list(fighters), order.acting(fighters, round)
+        for id in ids[ids.index(last) + 1 :] if last else ids:
+            if not {DEAD, UNCONSCIOUS}.intersection(CONDITIONS.of(tx, id).conditions):
+                tx.put(FIGHTER, id, fighters[id].but(last_turn=round))
+                name = tx.use(Characters).get(tx, id).name
+                tx.emit(TurnBegan(character=id), f"It is {name}'s turn.", to=viewers_of(id))
+                return True
+        return False
