@@ -1,0 +1,98 @@
+"""A real server in the test's own event loop, on a real socket and a real database."""
+
+import contextlib
+import random
+import textwrap
+from dataclasses import dataclass
+
+from tests.support.peer import Peer
+from vtt_bridge.host.folder import DataFolder
+from vtt_bridge.server.bridge import running
+from vtt_bridge.store import Store
+
+
+class ScriptedDice:
+    """Hands out the faces in `script` first, and then seeded random ones."""
+
+    def __init__(self, seed=0):
+        self.script, self._random = [], random.Random(seed)
+
+    def __call__(self, count, sides):
+        return [self.script.pop(0) if self.script else self._random.randint(1, sides) for _ in range(count)]
+
+
+@dataclass
+class Table:
+    name: str
+    gm: Peer
+    p1: Peer
+    p2: Peer
+    overlay: Peer
+
+    @property
+    def everyone(self):
+        return [self.gm, self.p1, self.p2, self.overlay]
+
+    async def create(self, id, system, **params):
+        return await self.gm.call("character.create", **{"id": id, "name": id.title(), "system": system, **params})
+
+
+class Host:
+    def __init__(self, path, rate_limit=0, seed=0):
+        self.folder, self.dice, self.rate_limit = DataFolder(path), ScriptedDice(seed), rate_limit
+        self.port, self.peers = 0, []
+
+    async def __aenter__(self):
+        await self.start()
+        return self
+
+    async def __aexit__(self, *_):
+        for peer in self.peers:
+            await peer.close()
+        await self.stop()
+
+    async def start(self):
+        """After a stop, the server comes back on the same port."""
+        self.folder.prepare()
+        self._stack = contextlib.AsyncExitStack()
+        self.store = self._stack.enter_context(Store(self.folder.path))
+        serving = running(self.folder, self.store, "127.0.0.1", self.port, self.rate_limit, self.dice)
+        self.bridge = await self._stack.enter_async_context(serving)
+        self.url = self.bridge.url
+        self.port = int(self.url.split(":")[2].split("/")[0])
+
+    async def stop(self):
+        await self._stack.aclose()
+
+    async def restart(self):
+        await self.stop()
+        await self.start()
+
+    def write_campaign(self, name="test", toml="", plugins=None):
+        """`plugins` maps a file's stem to its source."""
+        if name not in self.folder.campaigns():
+            self.folder.create_campaign(name)
+        folder = self.folder.campaign(name)
+        (folder / "campaign.toml").write_text(textwrap.dedent(toml), encoding="utf-8")
+        for stem, source in (plugins or {}).items():
+            (folder / "plugins" / f"{stem}.py").write_text(textwrap.dedent(source), encoding="utf-8")
+        return folder
+
+    def token(self, seat, role=None, campaign="test"):
+        return self.store.tokens.create(campaign, seat, role or (seat if seat in ("gm", "overlay") else "player"))
+
+    async def connect(self, format="msgpack"):
+        self.peers.append(await Peer.connect(self.url, format))
+        return self.peers[-1]
+
+    async def join(self, seat, role=None, campaign="test", format="msgpack", **hello):
+        return await (await self.connect(format)).hello(self.token(seat, role, campaign), **hello)
+
+    async def seat(self, name="test"):
+        """Seat a GM, two players and an overlay. Half of them speak JSON."""
+        formats = {"gm": "msgpack", "p1": "json", "p2": "msgpack", "overlay": "json"}
+        return Table(name, *[await self.join(seat, campaign=name, format=each) for seat, each in formats.items()])
+
+    async def table(self, toml="", plugins=None, name="test"):
+        self.write_campaign(name, toml, plugins)
+        return await self.seat(name)

@@ -1,0 +1,61 @@
+"""Params as they are typed on a command line: `name=value`, `stats.body=60`, or one JSON object."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import click
+import orjson
+
+from vtt_protocol.values import JsonObject
+
+
+def read_params(words: Sequence[str], schemas: Mapping[str, JsonObject]) -> JsonObject:
+    """`schemas` tell a name that is all digits from a number, and a list of one from its item."""
+    params: JsonObject = {}
+    for word in words:
+        if word.lstrip().startswith("{"):
+            params.update(_json(word))
+            continue
+        path, equals, text = word.partition("=")
+        if not path or not equals:
+            raise click.UsageError(f"cannot read {word!r} as a param; write name=value, or one JSON object")
+        *outer, name = path.split(".")
+        into = params
+        for step in outer:
+            into = into.setdefault(step, {})
+            if not isinstance(into, dict):
+                raise click.UsageError(f"{step} is given both as a value and as an object")
+        into[name] = read_value(text, {} if outer else schemas.get(name, {}))
+    return params
+
+
+def read_value(text: str, schema: JsonObject) -> Any:
+    """JSON if it is that, a list if it has commas and may be one, and otherwise text."""
+    forms = schema.get("anyOf", [schema])
+    types = {form.get("type", "any") for form in forms} - {"null"}
+    if text == "null":
+        return None
+    if types == {"string"} or any(text == form.get("const") for form in forms):
+        return text
+    if text.lstrip().startswith(("{", "[")):
+        return _json(text)
+    for form in forms:
+        takes_any_text = any(each.get("type") == "string" and "const" not in each for each in forms)
+        if form.get("type") == "array" and ("," in text or not takes_any_text):
+            items = form.get("items", {})
+            pieces = text.replace(",", " ").split() if items.get("type") == "integer" else text.split(",")
+            return [read_value(piece.strip(), items) for piece in pieces if piece.strip()]
+    pieces = text.split(",")
+    if len(pieces) > 1 and all(piece.strip().isdecimal() for piece in pieces if piece):
+        return [int(piece) for piece in pieces if piece]
+    try:
+        return orjson.loads(text)
+    except ValueError:
+        return text
+
+
+def _json(text: str) -> Any:
+    try:
+        return orjson.loads(text)
+    except ValueError as error:
+        raise click.UsageError(f"cannot read {text[:60]!r} as JSON: {error}") from None

@@ -1,0 +1,41 @@
+"""`vtt-bridge campaign`."""
+
+import click
+
+from vtt_bridge.cli.options import json_option, storage_options
+from vtt_bridge.cli.terminal import say, say_json, say_table
+from vtt_bridge.host.folder import CONFIG, DataFolder
+from vtt_bridge.store import Store
+
+
+@click.group()
+def campaign() -> None:
+    """Make and list campaigns."""
+
+
+@campaign.command()
+@click.argument("name")
+@storage_options
+def create(name: str, folder: DataFolder, database: str | None) -> None:
+    """Make a campaign, with every built-in plugin on."""
+    folder.prepare()
+    with Store(folder.path, database) as store:
+        made = folder.create_campaign(name)
+        kept = store.log(name).newest()
+    say(f"Made the campaign {name}. Its settings are in {made / CONFIG}")
+    if kept:
+        say(f"The database still had {kept} entries under this name, and the campaign carries on from them.")
+
+
+@campaign.command("list")
+@storage_options
+@json_option
+def list_campaigns(folder: DataFolder, database: str | None, as_json: bool) -> None:
+    """List the campaigns, with the length of each log."""
+    folder.prepare()
+    with Store(folder.path, database) as store:
+        found = [(name, store.log(name).newest(), str(folder.campaign(name))) for name in folder.campaigns()]
+    if as_json:
+        say_json([{"name": name, "entries": entries, "folder": path} for name, entries, path in found])
+    else:
+        say_table(["campaign", "entries", "folder"], [[name, str(entries), path] for name, entries, path in found])

@@ -1,0 +1,43 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+import platformdirs
+
+from vtt_bridge.host.folder import DataFolder
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def default_folder() -> DataFolder:
+    return DataFolder(platformdirs.user_data_path("vtt-bridge", appauthor=False))
+
+
+def _folder(_context: click.Context, _param: click.Parameter, path: Path | None) -> DataFolder:
+    return DataFolder(path.expanduser().absolute()) if path else default_folder()
+
+
+data_option = click.option(
+    "--data",
+    "folder",
+    metavar="DIR",
+    type=click.Path(path_type=Path),
+    envvar="VTT_BRIDGE_DATA",
+    callback=_folder,
+    help="The data folder. By default, your user data folder.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for scripts.")
+
+
+def storage_options(command: F) -> F:
+    """`--data` and `--database`, for a command that works on the files whether or not a server runs."""
+    database = click.option(
+        "--database",
+        metavar="URL",
+        envvar="VTT_BRIDGE_DATABASE",
+        help="Such as sqlite:///file.sqlite3. By default, bridge.sqlite3 in the data folder.",
+    )
+    return data_option(database(command))

@@ -1,0 +1,52 @@
+"""Which server a client command talks to, and with what token."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import click
+
+from vtt_bridge.cli.local import own_token, read_local
+from vtt_bridge.cli.options import data_option
+from vtt_bridge.host.folder import DataFolder
+from vtt_bridge.store import Store
+
+_USUAL_URL = "ws://127.0.0.1:8765/ws"
+
+
+class Target(NamedTuple):
+    url: str
+    token: str
+
+
+def target_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options that locate a server, and pass the command a `target` in their place."""
+
+    @click.option("--url", envvar="VTT_BRIDGE_URL", help="By default, that of the server running on the data folder.")
+    @click.option("--token", envvar="VTT_BRIDGE_TOKEN", help="By default, the GM token in the data folder.")
+    @click.option("--campaign", envvar="VTT_BRIDGE_CAMPAIGN", help="Whose GM token, if the folder has several.")
+    @data_option
+    @functools.wraps(command)
+    def located(url: str | None, token: str | None, campaign: str | None, folder: DataFolder, **rest: Any) -> None:
+        command(target=_locate(url, token, campaign, folder), **rest)
+
+    return located
+
+
+def _locate(url: str | None, token: str | None, campaign: str | None, folder: DataFolder) -> Target:
+    if token:
+        return Target(url or read_local(folder).url or _USUAL_URL, token.strip())
+    local = read_local(folder)
+    if url not in (None, local.url):
+        raise click.UsageError(f"give --token too: the tokens in {folder.path} are only sent to its own server")
+    if local.url is None:
+        raise click.ClickException(
+            f"no server is running on {folder.path}; start one with `vtt-bridge serve`, or give --url and --token"
+        )
+    if campaign is None:
+        if len(names := folder.campaigns()) != 1:
+            raise click.UsageError(f"say which campaign with --campaign: {', '.join(names)}")
+        [campaign] = names
+    folder.campaign(campaign)
+    with Store(folder.path, local.database) as store:
+        return Target(local.url, own_token(folder, store, campaign))

@@ -1,0 +1,77 @@
+"""Printing. Names and labels come from other people, so they are never read as markup or escape codes."""
+
+import io
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import orjson
+from rich.console import Console
+from rich.text import Text
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def prepare_streams() -> None:
+    """A name that the console's encoding lacks is no reason to fail."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace", line_buffering=True)
+
+
+def harmless(text: str) -> str:
+    return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
+
+
+def say(*pieces: str | tuple[str, str]) -> None:
+    """Print one line. A pair is a text and its style."""
+    styled = [(piece, "") if isinstance(piece, str) else piece for piece in pieces]
+    Console(soft_wrap=True).print(Text.assemble(*((harmless(text), style) for text, style in styled)))
+
+
+def say_json(value: Any) -> None:
+    sys.stdout.buffer.write(harmless(orjson.dumps(value).decode()).encode() + b"\n")
+    sys.stdout.buffer.flush()
+
+
+def say_table(heading: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(len(cell) for cell in column) for column in zip(heading, *rows, strict=True)]
+    for row in (heading, *rows):
+        line = "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        say((line, "bold" if row is heading else ""))
+
+
+def say_value(value: Any, indent: str = "") -> None:
+    """Print a result as an outline."""
+    for line in _outline(value, indent):
+        say(line)
+
+
+def complain(message: str) -> None:
+    print(f"vtt-bridge: {harmless(' '.join(message.split()))}", file=sys.stderr)
+
+
+def inline(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {_nested(item)}" for key, item in value.items()) or "none"
+    if isinstance(value, list):
+        return ", ".join(map(_nested, value)) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else str(value)
+
+
+def _nested(value: Any) -> str:
+    return f"({inline(value)})" if value and isinstance(value, dict | list) else inline(value)
+
+
+def _outline(value: Any, indent: str) -> Iterator[str]:
+    for key, item in value.items() if isinstance(value, dict) else (("-", item) for item in value):
+        lead = f"{indent}{key}" if isinstance(value, list) else f"{indent}{key}:"
+        inner = item.values() if isinstance(item, dict) else item if isinstance(item, list) else ()
+        if any(isinstance(each, dict | list) and each for each in inner):
+            yield lead
+            yield from _outline(item, indent + "  ")
+        else:
+            yield f"{lead} {inline(item)}"
