@@ -3,18 +3,31 @@
 import math
 from typing import Any, TypeAlias
 
+import orjson
+
 JsonObject: TypeAlias = dict[str, Any]
 
 MAX_INTEGER = 2**53
 MAX_DEPTH = 32
 
 
-def wire_copy(value: Any, depth: int = MAX_DEPTH) -> Any:
+def wire_copy(value: Any) -> Any:
     """Return a deep copy of `value` made of plain lists, dicts and scalars.
 
     Raises:
         ValueError: if some part of it could not be sent under both subprotocols.
     """
+    # The usual value is small and survives a trip through JSON unchanged, which orjson can show quickly.
+    try:
+        text = orjson.dumps(value, option=orjson.OPT_STRICT_INTEGER)
+    except TypeError:
+        return _checked_copy(value, MAX_DEPTH)
+    if text.count(b"[") + text.count(b"{") <= MAX_DEPTH and (copy := orjson.loads(text)) == value:
+        return copy
+    return _checked_copy(value, MAX_DEPTH)
+
+
+def _checked_copy(value: Any, depth: int) -> Any:
     kind = type(value)
     if kind is str:
         return value if value.isascii() else _unicode(value)
@@ -32,11 +45,11 @@ def wire_copy(value: Any, depth: int = MAX_DEPTH) -> Any:
         raise ValueError(f"lists and objects are nested more than {MAX_DEPTH} deep")
     if isinstance(value, dict):
         return {
-            key if type(key) is str and key.isascii() else _key(key): wire_copy(item, depth - 1)
+            key if type(key) is str and key.isascii() else _key(key): _checked_copy(item, depth - 1)
             for key, item in value.items()
         }
     if kind is list or kind is tuple:
-        return [wire_copy(item, depth - 1) for item in value]
+        return [_checked_copy(item, depth - 1) for item in value]
     raise ValueError(
         f"a value of type {kind.__name__} cannot be sent; use text, numbers, booleans, null, lists or objects"
     )

@@ -21,7 +21,7 @@ from vtt_bridge.cli.terminal import complain, say
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.folder import DataFolder
 from vtt_bridge.server import demo
-from vtt_bridge.server.bridge import DEFAULT_RATE_LIMIT, Bridge, running
+from vtt_bridge.server.bridge import DEFAULT_RATE_LIMIT, Bridge, running, tune_collector
 from vtt_bridge.store import Store
 
 
@@ -72,6 +72,7 @@ async def _serve(folder: DataFolder, store: Store, host: str, port: int, rate_li
         say("Serving at ", (bridge.url, "bold green"), ". Ctrl-C stops it.")
         say(f"Campaigns in {folder.path}: {', '.join(campaigns)}")
         _how_to_join(bridge, folder, campaigns)
+        tune_collector()
         await stop.wait()
     say("Stopped.")
 

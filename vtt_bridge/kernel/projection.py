@@ -68,9 +68,10 @@ def snapshot_for(seat: Seat, state: State) -> JsonObject:
     return {"seq": state.seq, "documents": documents}
 
 
-def seats_named_in(commit: Commit) -> set[str]:
-    """The player seats whose entry may differ from the public one."""
-    return {seat for reach in _reaches(commit) if reach for seat in reach}
+def seats_named_in(commit: Commit) -> set[str] | None:
+    """The player seats whose entry may differ from the public one, or None if even the GMs' does not."""
+    limited = [reach for reach in _reaches(commit) if reach is not None]
+    return {seat for reach in limited for seat in reach} if limited or not commit.events or commit.changes else None
 
 
 def _reaches(commit: Commit) -> Iterator[Reach]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 from collections.abc import AsyncIterator
 
@@ -75,6 +76,12 @@ class Bridge:
                     for seated in self._seated:
                         if seated.token_id in revoked:
                             closing.create_task(seated.revoke())
+
+
+def tune_collector() -> None:
+    """For a process that only serves. A batch of commits then dies before the collector has to look at it."""
+    gc.freeze()
+    gc.set_threshold(50_000, 10, 10)
 
 
 @contextlib.asynccontextmanager

@@ -79,7 +79,9 @@ class Outbox:
         named = seats_named_in(commit)
         frames: dict[tuple[Seat, EventFilter, Codec], bytes] = {}
         for outlet, (seat, wanted) in self._listeners.items():
-            view = _ANY_GM if seat.role == "gm" else seat if seat.name in named else _ANYONE
+            view = _ANYONE
+            if named is not None:
+                view = _ANY_GM if seat.role == "gm" else seat if seat.name in named else _ANYONE
             key = view, wanted, outlet.codec
             framed = frames.get(key)
             if framed is None:

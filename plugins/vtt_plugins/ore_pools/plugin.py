@@ -53,7 +53,7 @@ class OrePoolsPlugin(Plugin, Pools):
         return stat_for(ABILITIES.of(tx, character), skill, self.settings)
 
     def roll(self, tx: Transaction, attempt: Attempt, then: Later | None = None) -> Roll:
-        audience = private(attempt, tx.seat.name)
+        audience = private(attempt)
         attempt, pool, source = build(tx, attempt, self.settings, audience)
         natural = tx.stage(ore_dice, Dice(faces=tx.roll(pool.normal, 10)), to=audience, attempt=attempt).faces
         hand = InHand(
@@ -106,7 +106,7 @@ class OrePoolsPlugin(Plugin, Pools):
         return self._finish(tx, hand, rules.sets_in(hand.faces), chosen)
 
     def _finish(self, tx: Transaction, hand: InHand, sets: list[DiceSet], chosen: DiceSet | None) -> Roll:
-        attempt, audience = hand.attempt, private(hand.attempt, hand.seat)
+        attempt, audience = hand.attempt, private(hand.attempt)
         used = tx.stage(ore_reading, Reading(set=chosen), to=audience, attempt=attempt, faces=[*hand.faces]).set
         roll = Roll(
             faces=hand.faces,

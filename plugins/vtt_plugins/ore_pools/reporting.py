@@ -1,6 +1,6 @@
 """Telling the table about a roll."""
 
-from vtt_bridge.api import EVERYONE, Audience, Later, Secret, Transaction, Value, only_seat, owner_of, viewers_of
+from vtt_bridge.api import EVERYONE, Audience, Later, Secret, Transaction, Value, owner_of, viewers_of
 from vtt_plugins.contracts.characters import Characters
 from vtt_plugins.contracts.pools import Attempt, DiceSet, Roll, Rolled, Rolling
 
@@ -19,9 +19,9 @@ class InHand(Value):
     then: Later | None
 
 
-def private(attempt: Attempt, seat: str) -> Audience:
-    """Those who may know how the pool was made."""
-    return owner_of(attempt.character) if attempt.character else only_seat(seat)
+def private(attempt: Attempt) -> Audience:
+    """Those who may know how the pool was made. A bare pool tells nothing of any sheet."""
+    return owner_of(attempt.character) if attempt.character else EVERYONE
 
 
 def announce(tx: Transaction, hand: InHand, roll: Roll, waiting_for: str = "") -> None:
@@ -36,7 +36,6 @@ def announce(tx: Transaction, hand: InHand, roll: Roll, waiting_for: str = "") -
     text = f"{_doer(tx, hand)} {_dice(roll)}: {waiting_for or _outcome(roll)}."
     details = {"pool": hand.pool, "stat": attempt.stat, "skill": attempt.skill}
     if attempt.character is None:
-        # A bare pool tells nothing of any sheet.
         tx.emit(event, text, to=EVERYONE, secrets=[Secret(EVERYONE, {"pool": hand.pool}, f"({hand.pool})")])
     else:
         aside = Secret(owner_of(attempt.character), details, f"({hand.pool}: {hand.source})")
