@@ -1,7 +1,9 @@
 """Reading `campaign.toml`."""
 
 import codecs
+import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +11,10 @@ from pydantic import Field, ValidationError
 
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.kernel.checking import explain
-from vtt_bridge.kernel.names import Name, name_key
+from vtt_bridge.kernel.names import Name, name_key, quoted
 from vtt_bridge.kernel.values import Value
+
+_LOOKALIKES = re.compile("[\u00a0\u2000-\u200b\u2018-\u201e\u202f\u3000]")
 
 
 class Config(Value):
@@ -23,14 +27,34 @@ class Config(Value):
 
 def read_config(file: Path) -> Config:
     """Raise `CampaignError`, naming the line or the key, if the file cannot be used."""
+    text = read_text(file)
     try:
-        table = {name_key(key): value for key, value in tomllib.loads(read_text(file)).items()}
+        written = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise CampaignError(f"{file} is not valid TOML: {error}") from None
+        raise CampaignError(f"{file} is not valid TOML: {error}{_pasted(text, error)}") from None
+    _check_spelt_once(file, written)
+    table = {name_key(key): value for key, value in written.items()}
     try:
         return Config.model_validate(table)
     except ValidationError as error:
         raise CampaignError(f"{file}: {explain(error, Config, table, noun='key')}") from None
+
+
+def _pasted(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """Text from a web page or a word processor has spaces and quotes that only look like TOML's."""
+    place = re.search(r"at line (\d+), column (\d+)", str(error))
+    found = place and _LOOKALIKES.match(text.split("\n")[int(place[1]) - 1], int(place[2]) - 1)
+    return f"; that is a {unicodedata.name(found[0]).lower()}, so type a plain one in its place" if found else ""
+
+
+def _check_spelt_once(file: Path, table: dict[str, Any], under: str = "") -> None:
+    """TOML refuses a repeated key, but not another spelling of it, which would silently win."""
+    spellings: dict[str, str] = {}
+    for key, value in table.items():
+        if (first := spellings.setdefault(name_key(key), key)) != key:
+            raise CampaignError(f"{file}: {quoted(under + first)} and {quoted(under + key)} are one key; keep one")
+        if isinstance(value, dict):
+            _check_spelt_once(file, value, f"{under}{key}.")
 
 
 def read_text(file: Path) -> str:

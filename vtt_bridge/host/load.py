@@ -1,6 +1,7 @@
 """Building a campaign's rules from its folder."""
 
-from collections.abc import Iterator
+import inspect
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -17,8 +18,16 @@ from vtt_bridge.kernel.core import Core
 from vtt_bridge.kernel.documents import BOOKKEEPING, CHOICE, SUBJECT, Kind
 from vtt_bridge.kernel.faults import describe
 from vtt_bridge.kernel.names import unknown
-from vtt_bridge.kernel.plugin import Plugin
+from vtt_bridge.kernel.plugin import Contract, Plugin
 from vtt_bridge.kernel.rules import KERNEL, Rules
+from vtt_bridge.kernel.values import Event
+
+_DECLARATIONS: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    "requires": ("Contract classes", lambda each: isinstance(each, type) and issubclass(each, Contract)),
+    "events": ("Event classes", lambda each: isinstance(each, type) and issubclass(each, Event)),
+    "kinds": ("Kinds", lambda each: isinstance(each, Kind)),
+    "hooks": ("functions", inspect.isfunction),
+}
 
 
 def load_rules(folder: Path) -> Rules:
@@ -30,6 +39,8 @@ def load_rules(folder: Path) -> Rules:
     file = folder / CONFIG
     config = read_config(file)
     classes: Classes = {KERNEL: Core, **chosen_plugins(folder, config)}
+    for name, plugin in classes.items():
+        _check_declarations(name, plugin)
     providers = match_contracts(classes)
     plugins: dict[str, Plugin] = {}
     for name, plugin in classes.items():
@@ -52,6 +63,14 @@ def load_rules(folder: Path) -> Rules:
         if method not in rules.methods:
             raise CampaignError(f"{file}: in open_methods, {unknown('method', method, rules.methods)}")
     return rules
+
+
+def _check_declarations(name: str, plugin: type[Plugin]) -> None:
+    for what, (items, fits) in _DECLARATIONS.items():
+        for base in plugin.__mro__:
+            listed = vars(base).get(what, ())
+            if not (isinstance(listed, Collection) and all(map(fits, listed))):
+                raise CampaignError(f"in the plugin {name}, {what} must be a list of {items}, as in {what} = [...]")
 
 
 def _declared(plugin: type[Plugin], what: str) -> list[Any]:

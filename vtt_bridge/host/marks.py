@@ -21,8 +21,10 @@ def add_marked(rules: Rules, name: str, plugin: Plugin, opened: Collection[str])
     """Add what one plugin marks. `opened` are the GM methods that this campaign lets players call."""
     for attribute, mark in _marks(type(plugin)).items():
         code = Owned(name, getattr(plugin, attribute))
-        if inspect.iscoroutinefunction(code.function):
+        if inspect.iscoroutinefunction(code.function) or inspect.isasyncgenfunction(code.function):
             raise CampaignError(f"in the plugin {name}, {attribute} cannot be async; use a plain def")
+        if inspect.isgeneratorfunction(code.function):
+            raise CampaignError(f"in the plugin {name}, {attribute} cannot use yield; use tx.emit, or return")
         match mark:
             case MethodMark():
                 _check_free("method", mark.name, name, rules.methods)

@@ -6,8 +6,9 @@ from typing import Any, get_type_hints
 
 from pydantic import ValidationError
 
+from vtt_bridge.host.config import Config
 from vtt_bridge.host.errors import CampaignError
-from vtt_bridge.host.sources import Classes
+from vtt_bridge.host.sources import Classes, built_in_plugins
 from vtt_bridge.kernel.checking import explain
 from vtt_bridge.kernel.names import unknown
 from vtt_bridge.kernel.plugin import Plugin, Settings
@@ -20,25 +21,33 @@ def check_names(file: Path, tables: Tables, plugins: Classes) -> None:
     known: dict[str, set[str]] = {}
     for name, plugin in plugins.items():
         if fields := settings_model(plugin).model_fields:
-            known.setdefault(plugin.settings_table or name, set()).update(fields)
+            known.setdefault(_table_of(name, plugin), set()).update(fields)
     for table, keys in tables.items():
-        if table in plugins and (shared := plugins[table].settings_table) not in (None, table):
+        if table in plugins and (shared := _table_of(table, plugins[table])) != table:
             raise CampaignError(f"{file}: the settings of {table} go under [settings.{shared}]")
         if table not in known:
             raise CampaignError(f"{file}: in settings, {unknown('table', table, known)}")
         for key in keys:
+            if key not in known[table] and key in Config.model_fields:
+                raise CampaignError(f"{file}: {key} is under [settings.{table}]; move it above the first [table]")
             if key not in known[table]:
                 raise CampaignError(f"{file}: in settings.{table}, {unknown('setting', key, known[table])}")
 
 
 def settings_for(file: Path, tables: Tables, name: str, plugin: type[Plugin]) -> Settings:
-    model, table = settings_model(plugin), plugin.settings_table or name
+    model, table = settings_model(plugin), _table_of(name, plugin)
     given = {key: value for key, value in tables.get(table, {}).items() if key in model.model_fields}
     try:
         return model.model_validate(given)
     except ValidationError as error:
         words = explain(error, model, given, under=f"settings.{table}", noun="key")
         raise CampaignError(f"{file}: {words}") from None
+
+
+def _table_of(name: str, plugin: type[Plugin]) -> str:
+    """A subclass of a built-in plugin reads that plugin's table, so that replacing one loses no settings."""
+    replaced = (other for other, each in built_in_plugins().items() if issubclass(plugin, each))
+    return plugin.settings_table or next(replaced, name)
 
 
 def settings_model(plugin: type[Plugin]) -> type[Settings]:
