@@ -1,5 +1,6 @@
 """Params as they are typed on a command line: `name=value`, `stats.body=60`, or one JSON object."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -33,7 +34,7 @@ def read_value(text: str, schema: JsonObject) -> Any:
     """JSON if it is that, a list if it has commas and may be one, and otherwise text."""
     forms = schema.get("anyOf", [schema])
     types = {form.get("type", "any") for form in forms} - {"null"}
-    if text == "null":
+    if text == "null" and schema.get("type") != "string":
         return None
     if types == {"string"} or any(text == form.get("const") for form in forms):
         return text
@@ -45,6 +46,9 @@ def read_value(text: str, schema: JsonObject) -> Any:
             items = form.get("items", {})
             pieces = text.replace(",", " ").split() if items.get("type") == "integer" else text.split(",")
             return [read_value(piece.strip(), items) for piece in pieces if piece.strip()]
+    # JSON has no leading zeros, and dice and percentages are often typed with one.
+    if "integer" in types and re.fullmatch("0[0-9]{1,15}", text):
+        return int(text)
     pieces = text.split(",")
     if len(pieces) > 1 and all(piece.strip().isdecimal() for piece in pieces if piece):
         return [int(piece) for piece in pieces if piece]

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import json
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -72,7 +73,7 @@ def call(
     vtt-bridge call character.update character=nova stats.body=4
     """
     if method is None:
-        asyncio.run(_list_methods(target))
+        asyncio.run(_list_methods(target, as_json))
     else:
         asyncio.run(_request(target, method, [*words, *_as_words(flags)], {}, as_json, trace))
 
@@ -91,7 +92,9 @@ def watch(target: Target, since: int | None, events: tuple[str, ...], trace: boo
 
 
 def _as_words(flags: dict[str, str | None]) -> list[str]:
-    return [f"{name}={value}" for name, value in flags.items() if value is not None]
+    """Only the dice need reading. The others go as JSON, so that a label such as "null" stays text."""
+    given = {name: value for name, value in flags.items() if value is not None}
+    return [f"dice={value}" if name == "dice" else json.dumps({name: value}) for name, value in given.items()]
 
 
 async def _watch(target: Target, since: int | None, events: list[str] | None, trace: bool, as_json: bool) -> None:
@@ -108,9 +111,12 @@ async def _watch(target: Target, since: int | None, events: list[str] | None, tr
                 show_entry(item, with_time=True, with_trace=trace)
 
 
-async def _list_methods(target: Target) -> None:
+async def _list_methods(target: Target, as_json: bool) -> None:
     async with Client(*target, timeout=_PATIENCE) as client:
         methods = (await client.call("rpc.discover"))["methods"]
+    if as_json:
+        say_json({"methods": methods})
+        return
     for method in methods:
         own = [each for each in method["params"] if each["name"] not in Options.model_fields]
         params = " ".join(each["name"] + ("" if each["required"] else "?") for each in own)
@@ -125,6 +131,8 @@ async def _request(
         methods = {each["name"]: each for each in (await client.call("rpc.discover"))["methods"]}
         described = methods.get(method, {})
         schemas = {each["name"]: each["schema"] for each in described.get("params", ())}
+        if method == "choice.answer":
+            schemas["answer"] = await _answer_schema(client, read_params(words, schemas).get("choice"))
         result = await client.call(method, **{**params, **read_params(words, schemas)})
         if as_json:
             say_json(result)
@@ -137,6 +145,12 @@ async def _request(
             await _show_outcome(client, result, trace)
         else:
             say_value(result)
+
+
+async def _answer_schema(client: Client, id: object) -> JsonObject:
+    """Only the choice knows whether `answer=7` is a number or a list of one."""
+    documents = (await client.call("state.snapshot"))["documents"]
+    return next((each["value"]["schema"] for each in documents if (each["kind"], each["id"]) == ("choice", id)), {})
 
 
 async def _show_outcome(client: Client, result: JsonObject, trace: bool) -> None:

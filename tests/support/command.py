@@ -1,0 +1,85 @@
+"""The `vtt-bridge` command in real processes, always on a data folder and a port of the test's own."""
+
+import contextlib
+import json
+import os
+import re
+import subprocess
+import sys
+from dataclasses import dataclass
+
+import pytest
+
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals, file modes or terminals")
+
+ENVIRONMENT = {
+    **{
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("VTT_BRIDGE_") and name not in ("FORCE_COLOR", "PYTHONPATH")
+    },
+    "PYTHONUTF8": "1",
+}
+PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8", "env": ENVIRONMENT}
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen
+    banner: str
+    url: str
+
+    def stop(self):
+        """Return everything that it printed."""
+        self.process.terminate()
+        return self.banner + self.process.stdout.read() + self.process.stderr.read()
+
+
+class Command:
+    def __init__(self, data, program=(sys.executable, "-m", "vtt_bridge"), cwd=None):
+        self.data, self.program, self.cwd = data, program, cwd
+
+    @contextlib.contextmanager
+    def started(self, *words, stdin=subprocess.DEVNULL):
+        line = [*self.program, *words, "--data", self.data]
+        with subprocess.Popen(line, stdin=stdin, cwd=self.cwd, **PIPES) as process:
+            try:
+                yield process
+            finally:
+                process.kill()
+
+    def __call__(self, *words):
+        with self.started(*words) as process:
+            output, errors = process.communicate()
+        assert (process.returncode, errors) == (0, ""), errors
+        return output
+
+    def json(self, *words):
+        return json.loads(self(*words, "--json"))
+
+    def fails(self, *words):
+        """Assert that it fails with a single line, and return that."""
+        with self.started(*words) as process:
+            output, errors = process.communicate(timeout=60)
+        assert process.returncode > 0
+        assert (output, len(errors.splitlines())) == ("", 1), errors
+        return errors
+
+    @contextlib.contextmanager
+    def serving(self, *words):
+        with self.started("serve", "--port", "0", *words) as process:
+            banner = read_until(process, "--role overlay")
+            yield Server(process, banner, re.search(r"ws://127\.0\.0\.1:\d+/ws", banner)[0])
+
+    def local(self):
+        return json.loads((self.data / "local.json").read_text(encoding="utf-8"))
+
+
+def read_until(process, text):
+    """Read a process's output, up to the end of the first line that has this text."""
+    seen = ""
+    while text not in seen:
+        line = process.stdout.readline()
+        assert line, f"it ended before printing {text!r}:\n{seen}{process.stderr.read()}"
+        seen += line
+    return seen
