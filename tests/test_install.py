@@ -1,0 +1,66 @@
+"""These install the project's dependencies, so they need pip to reach a package index."""
+
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+
+from tests.support.command import ENVIRONMENT, Command
+
+ROOT = Path(__file__).parents[1]
+PIP = [sys.executable, "-m", "pip", "--disable-pip-version-check"]
+
+pytestmark = pytest.mark.skipif(not (shutil.which("git") and (ROOT / ".git").exists()), reason="needs a git checkout")
+
+
+def run(*words, cwd):
+    # A git hook that runs the tests sets GIT_DIR, which would aim these commands at the real repository.
+    environment = {name: value for name, value in ENVIRONMENT.items() if not name.startswith("GIT_")}
+    done = subprocess.run(words, cwd=cwd, env=environment, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture
+def source(tmp_path):
+    """A copy of the working tree, without what git ignores."""
+    copy = tmp_path / "source"
+    for name in run("git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", cwd=ROOT).split("\0"):
+        if (ROOT / name).is_file():
+            (copy / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, copy / name)
+    return copy
+
+
+def wheel(source):
+    run(*PIP, "wheel", "--no-deps", "--wheel-dir", "dist", ".", cwd=source)
+    [built] = (source / "dist").glob("*.whl")
+    return built
+
+
+def git_url(source):
+    settings = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
+    for words in (["init"], ["add", "."], ["commit", "--message", "Everything"]):
+        run("git", *settings, *words, cwd=source)
+    return f"git+{source.as_uri()}"
+
+
+@pytest.mark.parametrize("package", [wheel, git_url])
+def test_installed_outside_the_checkout_it_serves_and_rolls(package, source, tmp_path):
+    venv.create(tmp_path / "venv", symlinks=os.name != "nt")
+    tools = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
+    run(*PIP, "--python", tmp_path / "venv", "install", "--no-compile", package(source), cwd=tmp_path)
+    source.rename(tmp_path / "moved")
+
+    bridge = Command(tmp_path / "data", [tools / "vtt-bridge"], cwd=tmp_path)
+    with bridge.serving():
+        assert bridge.json("roll", "3d+1hd", "--dice", "7,2,7")["sets"] == [{"width": 2, "height": 7}]
+        assert bridge.json("roll", "45%", "--dice", "4,5")["success"] is True
+
+    [record] = (tmp_path / "venv").rglob("vtt_bridge-*.dist-info/RECORD")
+    installed = {line.partition("/")[0] for line in record.read_text(encoding="utf-8").splitlines()}
+    assert installed - {"..", record.parent.name} == {"vtt_bridge", "vtt_plugins", "vtt_protocol"}
