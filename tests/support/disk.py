@@ -1,0 +1,50 @@
+"""Making the store's writes stall or fail."""
+
+import contextlib
+import threading
+from unittest import mock
+
+from tests.support.watching import until
+from vtt_bridge.store import StoreError
+from vtt_bridge.store.writer import Writer
+
+_write = Writer.write
+
+
+class Disk:
+    """`fault` is None, "before" the write, or "after" it has reached the file."""
+
+    def __init__(self):
+        self.writes, self.fault, self.moving = 0, None, threading.Event()
+
+    def write(self, writer, statements):
+        self.writes += 1
+        self.moving.wait(60)
+        if self.fault != "before":
+            _write(writer, statements)
+        if self.fault:
+            raise StoreError("the disk is full")
+
+
+@contextlib.contextmanager
+def stalled_disk():
+    """Writes wait until `moving` is set, or the block ends."""
+    disk = Disk()
+    with mock.patch.object(Writer, "write", lambda writer, statements: disk.write(writer, statements)):
+        try:
+            yield disk
+        finally:
+            disk.moving.set()
+
+
+@contextlib.contextmanager
+def failing_disk(fault="before"):
+    with stalled_disk() as disk:
+        disk.fault = fault
+        disk.moving.set()
+        yield disk
+
+
+async def holding(host, count, campaign="test"):
+    """Wait until this many replies and entries wait for the disk. A command has one of each."""
+    await until(lambda: len(host.bridge.lobby.campaign(campaign).journal.outbox) >= count)
