@@ -37,7 +37,7 @@ class Connection:
     """A SQLite connection that raises only `StoreError`. One thread at a time may use it."""
 
     def __init__(self, path: Path, wait: float = 5.0) -> None:
-        self._path = path
+        self.path = path
         try:
             # SQLite gives its journal files the mode of the database, and all of them hold secrets.
             if not path.exists():
@@ -50,7 +50,7 @@ class Connection:
         try:
             return self._sqlite.execute(statement, values).fetchall()
         except sqlite3.Error as error:
-            raise StoreError(f"cannot use the database {self._path}: {error}") from error
+            raise StoreError(f"cannot use the database {self.path}: {error}") from error
 
     @contextmanager
     def transaction(self, mode: str = "IMMEDIATE") -> Iterator[None]:
@@ -89,7 +89,7 @@ def _is_new(connection: Connection, path: Path) -> bool:
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
         "FROM pragma_application_id, pragma_user_version"
     )
-    if tables and application != _APPLICATION_ID:
+    if (tables or application) and application != _APPLICATION_ID:
         raise StoreError(f"{path} is some other program's database")
     if tables and version != FORMAT_VERSION:
         raise StoreError(

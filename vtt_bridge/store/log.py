@@ -1,11 +1,13 @@
 """Reading one campaign's log and documents."""
 
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from vtt_bridge.kernel.commit import Commit, decode_commit, decode_document
 from vtt_bridge.kernel.documents import Key, State
-from vtt_bridge.store.database import Connection
+from vtt_bridge.store.database import Connection, StoreError
 
 _FIND = "SELECT id, log FROM campaigns WHERE name = ?"
 
@@ -27,7 +29,7 @@ class Log:
         return int(seq or 0)
 
     def state(self) -> State:
-        with self._connection.transaction("DEFERRED"):
+        with self._connection.transaction("DEFERRED"), self._decoding("a document"):
             rows = self._run("SELECT kind, id, body FROM documents WHERE campaign = ?")
             return State(self.newest(), (((kind, id), decode_document(body)) for kind, id, body in rows))
 
@@ -48,7 +50,16 @@ class Log:
 
     def _commits(self, condition: str, *values: Any) -> list[Commit]:
         rows = self._run(f"SELECT body FROM entries WHERE campaign = ? AND {condition}", *values)
-        return [decode_commit(body) for (body,) in rows]
+        with self._decoding("an entry"):
+            return [decode_commit(body) for (body,) in rows]
+
+    @contextmanager
+    def _decoding(self, what: str) -> Iterator[None]:
+        """SQLite keeps no checksums, so damage inside a row shows only when it is decoded."""
+        try:
+            yield
+        except (ValueError, LookupError, TypeError) as error:
+            raise StoreError(f"{what} in {self._connection.path} is damaged; restore the file from a backup") from error
 
     def _run(self, statement: str, *values: Any) -> list[Any]:
         return self._connection.run(statement, (self.number, *values))

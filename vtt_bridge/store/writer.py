@@ -23,12 +23,12 @@ class Writer:
         try:
             self._lock.run("PRAGMA journal_mode = OFF")
             self._lock.run("BEGIN EXCLUSIVE")
+            self._connection = connect(path)
         except StoreError as error:
             self._lock.close()
             if getattr(error.__cause__, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
                 raise StoreError(f"another server is already using {path}; stop it first") from None
             raise
-        self._connection = connect(path)
 
     def prepare(self, commits: Iterable[tuple[int, Commit]]) -> list[Statement]:
         """Do a batch's Python work ahead, so that the thread which calls `write` seldom needs the GIL."""
