@@ -8,6 +8,7 @@ import secrets
 from collections import deque
 from collections.abc import AsyncIterator, Sequence
 from typing import Any, Literal, Self
+from urllib.parse import urlsplit
 
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
@@ -28,6 +29,7 @@ from vtt_protocol.values import JsonObject, wire_copy
 
 _FIRST_WAIT, _LONGEST_WAIT = 0.05, 3.0
 _MOST_UNREAD = 50_000
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 
 class Client:
@@ -158,6 +160,8 @@ class Client:
                         compression=None,
                         max_size=None,
                         close_timeout=2,
+                        # A system proxy would take these names to mean its own machine.
+                        proxy=None if urlsplit(self._url).hostname in _THIS_MACHINE else True,
                     )
                     on_failure.push_async_callback(socket.close)
                     await socket.send(frame, text=self._codec.text)
