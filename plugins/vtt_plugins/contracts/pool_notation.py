@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import BeforeValidator
@@ -37,6 +38,7 @@ class Written(NamedTuple):
     label: str
 
 
+@lru_cache(maxsize=1024)
 def read_pool(written: int | str) -> Written:
     """Read a number of normal dice, or text such as `6d+2hd-1d # climbing`.
 

@@ -1,0 +1,77 @@
+import asyncio
+import json
+import os
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from docs import make_reference
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+def test_the_reference_is_up_to_date():
+    for file, text in make_reference.pages().items():
+        assert (make_reference.FOLDER / file).read_text(encoding="utf-8") == text, "run docs/make_reference.py"
+
+
+async def test_every_method_and_event_is_described(table):
+    discovered = await table.gm.call("rpc.discover")
+    assert [each for each in discovered["methods"] + discovered["x-events"] if not each["description"]] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    links = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+async def test_the_house_rule_in_the_readme(host):
+    table = await host.table(plugins={"brutal": blocks("README.md", "python")[0]})
+    await table.create("ada", "ore")
+    result = await table.gm.call("ore.damage", target="ada", weapon="fists", width=2, height=10)
+    assert (await table.gm.sheet("ada"))["wounds"]["head"] == {"boxes": 4, "shock": 2, "killing": 1}
+    assert "brutal" in [step["plugin"] for step in result["trace"]]
+
+
+async def test_the_plugins_in_the_guide(host):
+    ice, luck, cap = blocks("docs/plugins.md", "python")
+    table = await host.table("[settings.cap]\nmost = 1", {"ice": ice, "luck": luck, "cap": cap})
+    await table.create("ada", "percentile", owner="p1", skills={"driving": 60}, luck=1)
+    assert (await table.p1.call("luck.spend", character="ada"))["luck"] == 0
+    assert "out of luck" in await table.p1.fails("refused", "luck.spend", character="ada")
+    assert (await table.gm.call("percentile.roll", character="ada", skill="driving", dice=[0, 1]))["chance"] == 30
+    assert (await table.p1.sheet("ada"))["luck"] == 3
+    assert "luck" not in await table.p2.sheet("ada")
+    await table.create("bo", "ore")
+    assert (await table.gm.call("ore.damage", target="bo", location="torso", killing=5))["killing"] == 1
+
+
+async def test_the_campaign_file_and_the_characters_in_the_guide(host):
+    table = await host.table(blocks("docs/campaigns.md", "toml")[0], {"brutal": "", "cap": ""})
+    for sheet in blocks("docs/campaigns.md", "json"):
+        await table.gm.call("character.create", **json.loads(sheet))
+    # The vest's LAR 3 is gone after Penetration 3, which leaves width 2 plus 4.
+    assert (await table.gm.call("ore.damage", target="nova", weapon="railgun", width=2, height=8))["killing"] == 6
+
+
+async def test_the_client_in_the_guide(host, table):
+    code = blocks("docs/protocol.md", "python")[0].replace("ws://127.0.0.1:8765/ws", host.url)
+    environment = {**os.environ, "VTT_BRIDGE_TOKEN": host.token("p1")}
+    host.dice.script = [1, 2, 3, 4, 5, 5]
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-u", "-c", code, env=environment, stdout=asyncio.subprocess.PIPE
+    )
+    try:
+        assert (await process.stdout.readline()).strip() == b"[10, 5, 5, 4, 3, 2, 1]"
+        assert (await process.stdout.readline()).startswith(b"p1 rolls [5 5]")
+    finally:
+        process.kill()
+        await process.wait()
