@@ -126,7 +126,7 @@ def _take(tx: Transaction, id: str) -> tuple[Document, JsonObject]:
         raise NotFound(f"there is no choice {quoted(id)}; state.snapshot lists those that wait for you")
     choice, stored = tx._draft.get((CHOICE, id)), tx._draft.get((_RESUME, id))
     if not choice or not stored or not tx.may_see(Audience(choice.audience)):
-        raise Conflict(f"the choice {id} no longer waits: it was answered, cancelled or undone")
+        raise Conflict(f"the choice {id} no longer waits for you: it was answered or withdrawn")
     tx._draft.set((CHOICE, id), None)
     tx._draft.set((_RESUME, id), None)
     resume = stored.value

@@ -13,6 +13,7 @@ from vtt_bridge.api import (
     Value,
     check,
     merge_patch,
+    nearest,
     unknown,
     viewers_of,
 )
@@ -65,7 +66,7 @@ def write_sheet(tx: Transaction, character: Character, given: Mapping[str, Any])
             raise Forbidden(f"this seat may not see {min(patch)}, and so may not set it")
         if patch or before[part] is None:
             base = before[part] or _start(tx, character, part, given)
-            tx.put(part, character.id, check(part.model, merge_patch(base.model_dump(), patch)))
+            tx.put(part, character.id, _patched(base, patch))
     tx.collect(sheet_changed, character=character, edit=SheetEdit(given, before.get))
 
 
@@ -73,6 +74,21 @@ def copy_sheet(tx: Transaction, source: Character, id: str) -> None:
     for part in parts(tx, source.system):
         if value := tx.get(part, source.id):
             tx.put(part, id, value)
+
+
+def _patched(base: Value, patch: Mapping[str, Any]) -> Value:
+    old = base.model_dump()
+    new = merge_patch(old, patch)
+    try:
+        return check(type(base), new)
+    except InvalidParams as error:
+        # A misspelt key starts a new row, which is then faulted for what the real row already has.
+        for field, rows in new.items():
+            if isinstance(rows, dict) and isinstance(old.get(field), dict):
+                for key in rows.keys() - old[field].keys():
+                    if f"{field}.{key}." in error.message and (guess := nearest(key, old[field])):
+                        raise InvalidParams(f"{error.message}; for {key!r}, did you mean {guess!r}?") from None
+        raise
 
 
 def _start(tx: Transaction, character: Character, part: SheetPart[Any], given: Mapping[str, Any]) -> Any:

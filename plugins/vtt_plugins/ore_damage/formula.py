@@ -47,6 +47,6 @@ def read_formula(text: str) -> Formula:
                 "and give qualities keys of their own, such as penetration = 2"
             )
         kind, points = found["kind"], int(found["extra"] or found["flat"] or 0)
-        terms.append(Term(int(bool(found["width"])), points, kind[0] == "s", kind.endswith(("k", "killing"))))
+        terms.append(Term(int(bool(found["width"])), points, kind[0] == "s", kind not in ("s", "shock")))
         at = found.end()
     return Formula(tuple(terms))

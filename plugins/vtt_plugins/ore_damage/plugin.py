@@ -96,7 +96,7 @@ class OreDamagePlugin(Plugin, Damage):
         if params.weapon and params.width and params.height and not by_points and not params.location:
             name, _ = look_up("weapon", params.weapon, self.settings.weapons)
             blow = blow.but(weapon=name, set=DiceSet(width=params.width, height=params.height))
-        elif params.location and not by_weapon:
+        elif params.location and by_points and not by_weapon:
             blow = blow.but(location=params.location, harm=Harm(shock=params.shock or 0, killing=params.killing or 0))
         else:
             raise InvalidParams("give either weapon, width and height, or location with shock or killing")

@@ -1,6 +1,7 @@
 """The `percentile.*` methods, and the hooks that this plugin implements."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -34,7 +35,6 @@ from vtt_plugins.contracts.percentile import (
     Chance,
     Check,
     Percentile,
-    Points,
     Roll,
     RollParams,
     Shifted,
@@ -145,11 +145,10 @@ class PercentilePlugin(Plugin, Percentile):
         return attacks.shifted(tx, chance, check, self.settings) if check.action == "attack" else []
 
     @hook
-    def sheet_start(self, tx: Transaction, character: Character, part: SheetPart[Any]) -> WoundPoints | None:
-        if part is not WOUND_POINTS:
-            return None
-        body = ABILITIES.of(tx, character.id).stats.body
-        return WoundPoints(wound_points=Points(current=body, max=body))
+    def sheet_start(
+        self, tx: Transaction, character: Character, part: SheetPart[Any], given: Mapping[str, Any]
+    ) -> WoundPoints | None:
+        return sheet.unhurt(tx, character.id, given.get("wound_points")) if part is WOUND_POINTS else None
 
     @hook
     def sheet_changed(self, tx: Transaction, character: Character, edit: SheetEdit) -> None:

@@ -1,10 +1,16 @@
 """Checking a percentile sheet after a GM's edit, and keeping its wound points in step with Body."""
 
-from vtt_bridge.api import InvalidParams, Transaction, look_up, unknown
+from vtt_bridge.api import InvalidParams, Transaction, check, look_up, unknown
 from vtt_plugins.contracts.characters import Characters, SheetEdit
 from vtt_plugins.contracts.percentile import ABILITIES, WOUND_POINTS, Abilities, Points, WoundPoints
 from vtt_plugins.percentile import wound_points
 from vtt_plugins.percentile.settings import PercentileSettings
+
+
+def unhurt(tx: Transaction, id: str, given: object) -> WoundPoints:
+    most = given.get("max") if isinstance(given, dict) else None
+    most = ABILITIES.of(tx, id).stats.body if most is None else most
+    return check(WoundPoints, {"wound_points": {"current": most, "max": most}})
 
 
 def settle_abilities(tx: Transaction, id: str, edit: SheetEdit, settings: PercentileSettings) -> None:
