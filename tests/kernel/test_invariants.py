@@ -1,11 +1,11 @@
-"""What holds after any run of commands. Each seed in a list is one command, so a failure shrinks to a short game."""
+"""What holds after any run of commands. Each seed is one command, and a failure prints the game so far."""
 
 import asyncio
 import contextlib
 import tempfile
 from pathlib import Path
 
-from hypothesis import HealthCheck, given, note, settings
+from hypothesis import HealthCheck, Phase, given, note, settings
 from hypothesis import strategies as st
 
 from tests.support import random_play
@@ -14,7 +14,10 @@ from tests.support.watching import all_told, applied, kind_of, whole_log
 from vtt_bridge.kernel.documents import State
 
 seeds = st.lists(st.integers(0, 2**64), min_size=40, max_size=80, unique=True)
-briefly = settings(max_examples=7, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+# Shrinking replays a whole game for each try, and would outlast the test's timeout.
+briefly = settings(
+    phases=[Phase.generate], max_examples=7, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
 
 
 @contextlib.asynccontextmanager
