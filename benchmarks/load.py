@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import time
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -33,7 +34,7 @@ class Roller(asyncio.Protocol):
     def __init__(self, token: str, tally: Tally) -> None:
         self.seated: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._token, self._tally = token, tally
-        self._prefix = secrets.token_urlsafe(12)
+        self._prefix = f"{time.time_ns():016x}{secrets.token_urlsafe(9)}"
         self._unread, self._upgraded = b"", False
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:

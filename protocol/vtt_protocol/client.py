@@ -5,8 +5,9 @@ import contextlib
 import itertools
 import random
 import secrets
+import time
 from collections import deque
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
@@ -67,8 +68,8 @@ class Client:
         self._since, self._log, self._events = since, log, events
         self._codec = CODECS[f"vtt.v1.{format}"]
         self._ids = itertools.count(1)
-        # One prefix keeps a client's keys next to each other in the server's index.
-        self._key_prefix = secrets.token_urlsafe(12)
+        # Keys that rise are the cheapest for a server to check and to index.
+        self._key_prefix = f"{time.time_ns():016x}{secrets.token_urlsafe(9)}"
         self._unanswered: dict[int, tuple[bytes, asyncio.Future[JsonObject]]] = {}
         self._unsent: asyncio.Queue[int] = asyncio.Queue()
         self._unread: deque[JsonObject | Reset] = deque()
@@ -180,17 +181,22 @@ class Client:
         return socket
 
     async def _stay_linked(self) -> None:
+        attempts = itertools.count()
         try:
             while True:
+                joined = time.monotonic()
                 await self._converse()
+                # A server that lets the client in only to drop it again is backed off from, too.
+                if time.monotonic() - joined > _LONGEST_WAIT:
+                    attempts = itertools.count()
                 if self._socket.close_code == rpc.CLOSE_BAD_TOKEN:
                     raise Unauthorized("the token was revoked; ask the GM for another")
-                await self._rejoin()
+                await self._rejoin(attempts)
         except BridgeError as error:
             self._end(error)
 
-    async def _rejoin(self) -> None:
-        for attempt in itertools.count():
+    async def _rejoin(self, attempts: Iterator[int]) -> None:
+        for attempt in attempts:
             await asyncio.sleep(_wait(attempt))
             with contextlib.suppress(Unavailable):
                 self._socket = await self._join()

@@ -34,6 +34,6 @@ class Codec:
             raise Undecodable(f"the frame is not one valid {self.format} value: {cause}") from None
 
 
-MSGPACK = Codec("vtt.v1.msgpack", "msgpack", False, msgpack.packb, msgpack.unpackb)
+MSGPACK = Codec("vtt.v1.msgpack", "msgpack", False, msgpack.Packer().pack, msgpack.unpackb)
 JSON = Codec("vtt.v1.json", "JSON", True, orjson.dumps, orjson.loads)
 CODECS = {codec.subprotocol: codec for codec in (MSGPACK, JSON)}

@@ -44,6 +44,7 @@ def test_a_killed_server_has_lost_nothing_that_it_answered(bridge):
     with bridge.serving() as server:
         hit = bridge.json("call", "ore.damage", "target=nova", "location=left_leg", "shock=2", "request_key=a")
         server.process.kill()
+    assert "no server is running" in bridge.fails("roll", "4d")
     with bridge.serving():
         again = bridge.json("call", "ore.damage", "target=nova", "location=left_leg", "shock=2", "request_key=a")
         assert again == hit

@@ -55,6 +55,9 @@ async def test_a_damaged_row_is_unavailable_rather_than_a_crash(host, table, bod
     await table.create("ann", "ore")
     execute(host.store.path, f"UPDATE entries SET body = {body}")
     await table.gm.fails("unavailable", "log.read")
+    resuming = await host.join("gm", since=0)
+    await resuming.socket.wait_closed()
+    assert resuming.socket.close_code == 1013
     execute(host.store.path, f"UPDATE documents SET body = {body}")
     await host.restart()
     assert "damaged" in await (await host.connect()).fails("unavailable", "hello", token=host.token("gm"))

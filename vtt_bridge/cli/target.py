@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from vtt_bridge.cli.local import own_token, read_local
+from vtt_bridge.cli.local import Local, own_token, read_local
 from vtt_bridge.cli.options import data_option
 from vtt_bridge.host.folder import DataFolder
 from vtt_bridge.store import Store
@@ -33,10 +33,21 @@ def target_options(command: Callable[..., None]) -> Callable[..., None]:
     return located
 
 
-def _locate(url: str | None, token: str | None, campaign: str | None, folder: DataFolder) -> Target:
-    if token:
-        return Target(url or read_local(folder).url or _USUAL_URL, token.strip())
+def _while_running(folder: DataFolder) -> Local:
+    """A server that was killed leaves its address behind, and anything may be listening there by now."""
     local = read_local(folder)
+    if local.url is None:
+        return local
+    with Store(folder.path, local.database) as store:
+        return local if store.has_writer() else Local()
+
+
+def _locate(url: str | None, token: str | None, campaign: str | None, folder: DataFolder) -> Target:
+    if token and url:
+        return Target(url, token.strip())
+    local = _while_running(folder)
+    if token:
+        return Target(local.url or _USUAL_URL, token.strip())
     if url not in (None, local.url):
         raise click.UsageError(f"give --token too: the tokens in {folder.path} are only sent to its own server")
     if local.url is None:

@@ -101,8 +101,10 @@ def _react(tx: Transaction) -> None:
 
 
 def _settled(tx: Transaction, said: Said) -> Part:
+    if tx._ceiling is said.to is said.scope.audience is EVERYONE:
+        return Part(None, said.data, said.text)
     clauses = (tx._ceiling & said.scope.audience & said.to)._clauses
-    return Part(settle(clauses, tx._draft.subject_last_seen) if clauses else None, said.data, said.text)
+    return Part(settle(clauses, tx._draft.subject_last_seen), said.data, said.text)
 
 
 def _no_dice_in_a_preview(count: int, sides: int) -> list[int]:

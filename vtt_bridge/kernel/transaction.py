@@ -188,8 +188,8 @@ class Transaction:
         """
         for each in self._rules.hooks[spec.__name__]:
             context[spec.__code__.co_varnames[1]] = value
-            code = Owned(each.code.plugin, self._adjusted)
-            value = self._run(code, spec.__name__, value, to, self._invoke(each, context))
+            if (returned := self._invoke(each, context)) is not None:
+                value = self._run(Owned(each.code.plugin, self._adjusted), spec.__name__, value, to, returned)
         return value
 
     def _adjusted(self, stage: str, value: V, to: Audience, returned: Any) -> V:
@@ -210,8 +210,8 @@ class Transaction:
 
     def collect(self, spec: HookSpec, /, **arguments: Any) -> list[Any]:
         """Call each implementation of a hook in order, and return the answers that are not None."""
-        answers = [self._invoke(each, arguments) for each in self._rules.hooks[spec.__name__]]
-        return [answer for answer in answers if answer is not None]
+        hooks = self._rules.hooks[spec.__name__]
+        return [answer for each in hooks if (answer := self._invoke(each, arguments)) is not None] if hooks else []
 
     def _invoke(self, implementation: Implementation, arguments: Mapping[str, Any]) -> Any:
         wanted = [self if name == "tx" else arguments[name] for name in implementation.arguments]

@@ -1,8 +1,8 @@
 """A loaded campaign: its rules, run over its journal."""
 
 import logging
-from datetime import UTC, datetime
-from functools import cached_property
+import time
+from functools import cached_property, lru_cache
 
 from vtt_bridge.host import openrpc
 from vtt_bridge.host.errors import CampaignError
@@ -52,11 +52,10 @@ class Campaign:
             raise CampaignError(f"in the campaign {self.name}, {error}") from error
         if commit:
             self.journal.append(commit)
-            self.journal.outbox.hold(commit.seq, commit)
         self._migrated_state = state
 
     def run(self, seat: Seat, method: str, params: JsonObject) -> tuple[JsonObject, Commit | None]:
-        """Return a request's result, and its new commit if it made one, for the caller to hold in the outbox.
+        """Return a request's result, and any commit, which the caller must append before it next yields.
 
         Raises:
             BridgeError: if it fails, in which case nothing has changed.
@@ -86,9 +85,14 @@ class Campaign:
         commit = run_command(self.rules, journal.state, request, _now(), self._dice, history)
         if request.options.preview:
             return preview_for(seat, commit), None
-        journal.append(commit)
         return reply_for(seat, commit), commit
 
 
 def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    second, millisecond = divmod(time.time_ns() // 1_000_000, 1000)
+    return f"{_to_the_second(second)}.{millisecond:03}Z"
+
+
+@lru_cache(maxsize=1)
+def _to_the_second(second: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(second))

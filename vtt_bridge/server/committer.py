@@ -5,16 +5,12 @@ import logging
 from concurrent.futures import ThreadPoolExecutor
 from typing import Protocol
 
-from vtt_bridge.kernel.commit import Commit
-from vtt_bridge.store.writer import Writer
+from vtt_bridge.store.writer import Packed, Writer
 
 logger = logging.getLogger("vtt_bridge")
 
 
 class Appender(Protocol):
-    @property
-    def number(self) -> int: ...
-
     def on_stored(self, seq: int) -> None: ...
 
     def on_lost(self) -> None: ...
@@ -27,10 +23,10 @@ class Committer:
         self.healthy = True
         self._writer = writer
         self._thread = ThreadPoolExecutor(1, "vtt-bridge-store")
-        self._gathered: list[tuple[Appender, Commit]] = []
+        self._gathered: list[tuple[Appender, Packed]] = []
         self._running: asyncio.Task[None] | None = None
 
-    def add(self, appender: Appender, commit: Commit) -> None:
+    def add(self, appender: Appender, commit: Packed) -> None:
         self._gathered.append((appender, commit))
         if self._running is None:
             self._running = asyncio.create_task(self._store_all())
@@ -52,10 +48,10 @@ class Committer:
         finally:
             self._running = None
 
-    async def _store(self, batch: list[tuple[Appender, Commit]]) -> None:
+    async def _store(self, batch: list[tuple[Appender, Packed]]) -> None:
         newest = {appender: commit.seq for appender, commit in batch}
         try:
-            statements = self._writer.prepare((appender.number, commit) for appender, commit in batch)
+            statements = self._writer.prepare(commit for _, commit in batch)
             await asyncio.get_running_loop().run_in_executor(self._thread, self._writer.write, statements)
         except Exception as error:
             if self.healthy:

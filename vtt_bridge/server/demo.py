@@ -18,5 +18,5 @@ async def create_demo(lobby: Lobby, seat: str) -> None:
     for call in calls:
         _, commit = campaign.run(Seat(seat, "gm"), call.method, call.params)
         if commit:
-            campaign.journal.outbox.hold(commit.seq, commit)
+            campaign.journal.append(commit)
     await lobby.committer.idle()

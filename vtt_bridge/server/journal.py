@@ -3,13 +3,14 @@
 import contextlib
 from collections import deque
 
-from vtt_bridge.kernel.commit import Commit
+from vtt_bridge.kernel.commit import Commit, decode_commit, encode
 from vtt_bridge.kernel.documents import State
 from vtt_bridge.kernel.undo import MOST_NAMED, History
 from vtt_bridge.server.committer import Committer
 from vtt_bridge.server.outbox import Outbox
 from vtt_bridge.store import StoreError
 from vtt_bridge.store.log import Log
+from vtt_bridge.store.writer import Packed, pack
 from vtt_protocol.errors import Unavailable
 
 STORE_FAILED = "the server could not reach its store; send the request again with the same request_key"
@@ -18,11 +19,11 @@ STORE_FAILED = "the server could not reach its store; send the request again wit
 class Journal:
     def __init__(self, log: Log, committer: Committer) -> None:
         self.log = log
-        self.number = log.number
         self._committer = committer
         self._state: State | None = log.state()
-        self._ahead: deque[Commit] = deque()
-        self._ahead_by_key: dict[tuple[str, str | None], Commit] = {}
+        self._ahead: deque[Packed] = deque()
+        self._ahead_by_key: dict[tuple[str, str | None], Packed] = {}
+        self._highest_key: dict[str, str] = {}
         self.outbox = Outbox(self._state.seq)
 
     @property
@@ -36,29 +37,37 @@ class Journal:
 
     def append(self, commit: Commit) -> None:
         commit.apply_to(self.state)
-        self._ahead.append(commit)
-        self._ahead_by_key[commit.seat, commit.request_key] = commit
-        self._committer.add(self, commit)
+        packed = pack(self.log.number, commit)
+        self._ahead.append(packed)
+        self._ahead_by_key[commit.seat, commit.request_key] = packed
+        self._committer.add(self, packed)
+        self.outbox.hold_entry(commit, packed.body)
 
     def by_key(self, seat: str, request_key: str) -> Commit | None:
-        return self._ahead_by_key.get((seat, request_key)) or self.log.by_key(seat, request_key)
+        """Call this before appending a keyed commit. A key above all the seat's others needs no look-up."""
+        if seat not in self._highest_key:
+            self._highest_key[seat] = self.log.highest_key(seat)
+        if request_key > self._highest_key[seat]:
+            self._highest_key[seat] = request_key
+            return None
+        packed = self._ahead_by_key.get((seat, request_key))
+        return decode_commit(packed.body) if packed else self.log.by_key(seat, request_key)
 
     def history(self, seq: int) -> History:
         """Look up all that the kernel needs to undo an entry."""
-        ahead = {commit.seq: commit for commit in self._ahead}
+        ahead = {each.seq: decode_commit(each.body) for each in self._ahead}
         family = {seq: ahead[seq]} if seq in ahead else {c.seq: c for c in self.log.between(seq - 1, seq)}
         unvisited = list(family)
         while unvisited:
             origin = unvisited.pop()
-            answers = [*self.log.following(origin), *(c for c in self._ahead if c.follows == origin)]
+            answers = [*self.log.following(origin), *(c for c in ahead.values() if c.follows == origin)]
             unvisited += {answer.seq for answer in answers}
             family.update((answer.seq, answer) for answer in answers)
         keys = {change.key for commit in family.values() for change in commit.changes}
         writers = {key: self.log.writers(key, seq, MOST_NAMED) for key in keys}
-        for commit in self._ahead:
-            for change in commit.changes:
-                if change.key in writers and change.before != change.after:
-                    writers[change.key].append(commit.seq)
+        for packed in self._ahead:
+            for key in keys.intersection(packed.documents):
+                writers[key].append(packed.seq)
         return History([family[each] for each in sorted(family)], writers)
 
     def on_stored(self, seq: int) -> None:
@@ -79,7 +88,7 @@ class Journal:
         state = self.log.state()
         # A write that reported failure may have reached the disk all the same.
         for commit in self.log.between(self.outbox.stored, state.seq):
-            self.outbox.hold(commit.seq, commit)
+            self.outbox.hold_entry(commit, encode(commit))
         self.outbox.release(state.seq)
         self._state = state
         return state

@@ -2,10 +2,11 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from vtt_bridge.kernel.audience import Seat
-from vtt_bridge.kernel.commit import Commit
+from vtt_bridge.kernel.commit import Commit, decode_commit
 from vtt_bridge.kernel.projection import EventFilter, entry_for, seats_named_in
 from vtt_bridge.server.outlet import Outlet, frame
 from vtt_protocol import rpc
@@ -16,33 +17,56 @@ from vtt_protocol.values import JsonObject
 _ANY_GM, _ANYONE = Seat("", "gm"), Seat("", "overlay")
 
 
-class Reply(NamedTuple):
+class _View(NamedTuple):
+    """Listeners with the same view are sent the same bytes."""
+
+    seat: Seat
+    wanted: EventFilter
+    codec: Codec
+
+
+class _Reply(NamedTuple):
     outlet: Outlet
     id: rpc.RequestId
-    outcome: JsonObject | BridgeError
+    framed: bytes
+
+
+class _Entry(NamedTuple):
+    frames: dict[_View, bytes]
+    body: bytes
+    """The stored commit, for a view that joins while the entry is held."""
 
 
 class Outbox:
     def __init__(self, stored: int) -> None:
         self.stored = stored
-        self._held: deque[tuple[int, Reply | Commit | asyncio.Future[None]]] = deque()
-        self._listeners: dict[Outlet, tuple[Seat, EventFilter]] = {}
+        self._held: deque[tuple[int, _Reply | _Entry | asyncio.Future[None]]] = deque()
+        self._listeners: dict[_View, set[Outlet]] = {}
+        self._views: dict[Outlet, _View] = {}
 
     def __len__(self) -> int:
         return len(self._held)
 
     def listen(self, outlet: Outlet, seat: Seat, wanted: EventFilter) -> None:
         """Send this outlet every entry after `stored`."""
-        self._listeners[outlet] = seat, wanted
+        alike = {"gm": _ANY_GM, "overlay": _ANYONE}.get(seat.role, seat)
+        view = self._views[outlet] = _View(alike, wanted, outlet.codec)
+        self._listeners.setdefault(view, set()).add(outlet)
 
     def forget(self, outlet: Outlet) -> None:
-        self._listeners.pop(outlet, None)
+        if view := self._views.pop(outlet, None):
+            self._listeners[view].remove(outlet)
+            if not self._listeners[view]:
+                del self._listeners[view]
 
-    def hold(self, seq: int, item: Reply | Commit) -> None:
-        """Send this once entry `seq` is stored, after everything that is already held."""
-        self._held.append((seq, item))
+    def hold_reply(self, seq: int, outlet: Outlet, id: rpc.RequestId, outcome: JsonObject | BridgeError) -> None:
+        """Send a reply once entry `seq` is stored, after everything that is already held."""
+        self._held.append((seq, _reply(outlet, id, outcome)))
         if seq <= self.stored:
             self.release(self.stored)
+
+    def hold_entry(self, commit: Commit, body: bytes) -> None:
+        self._held.append((commit.seq, _Entry(_frames(commit, self._listeners), body)))
 
     async def caught_up(self) -> None:
         """Wait until all that is held now has been sent or dropped."""
@@ -53,40 +77,55 @@ class Outbox:
 
     def release(self, stored: int) -> None:
         self.stored = stored
-        outlets: set[Outlet] = set()
+        written: set[Outlet] = set()
         while self._held and self._held[0][0] <= stored:
             _, item = self._held.popleft()
-            if isinstance(item, Reply):
-                item.outlet.add(frame(item.outlet.codec, rpc.reply(item.id, item.outcome)))
-                outlets.add(item.outlet)
-            elif isinstance(item, Commit):
-                self._fan_out(item, outlets)
+            if isinstance(item, _Reply):
+                item.outlet.add(item.framed)
+                written.add(item.outlet)
+            elif isinstance(item, _Entry):
+                self._fan_out(item, written)
             elif not item.done():
                 item.set_result(None)
-        for outlet in outlets:
+        for outlet in written:
             outlet.flush()
 
     def drop(self, error: Unavailable) -> None:
         """Forget the entries that were not stored, and fail each reply that may have seen them."""
         self._held = deque(
-            (0, item._replace(outcome=error) if isinstance(item, Reply) else item)
+            (0, _reply(item.outlet, item.id, error) if isinstance(item, _Reply) else item)
             for _, item in self._held
-            if not isinstance(item, Commit)
+            if not isinstance(item, _Entry)
         )
         self.release(self.stored)
 
-    def _fan_out(self, commit: Commit, outlets: set[Outlet]) -> None:
-        named = seats_named_in(commit)
-        frames: dict[tuple[Seat, EventFilter, Codec], bytes] = {}
-        for outlet, (seat, wanted) in self._listeners.items():
-            view = _ANYONE
-            if named is not None:
-                view = _ANY_GM if seat.role == "gm" else seat if seat.name in named else _ANYONE
-            key = view, wanted, outlet.codec
-            framed = frames.get(key)
+    def _fan_out(self, entry: _Entry, written: set[Outlet]) -> None:
+        for view, outlets in self._listeners.items():
+            framed = entry.frames.get(view)
             if framed is None:
-                entry = entry_for(view, commit, wanted)
-                framed = frames[key] = frame(outlet.codec, rpc.notification("entry", entry)) if entry else b""
+                framed = _frames(decode_commit(entry.body), [view])[view]
             if framed:
-                outlet.add(framed)
-                outlets.add(outlet)
+                written.update(outlets)
+                for outlet in outlets:
+                    outlet.add(framed)
+
+
+def _reply(outlet: Outlet, id: rpc.RequestId, outcome: JsonObject | BridgeError) -> _Reply:
+    return _Reply(outlet, id, frame(outlet.codec, rpc.reply(id, outcome)))
+
+
+def _frames(commit: Commit, views: Iterable[_View]) -> dict[_View, bytes]:
+    """Each view's frame, empty if it gets none. Views that this entry treats alike share one."""
+    named = seats_named_in(commit)
+    distinct: dict[tuple[Seat, EventFilter, Codec], bytes] = {}
+    frames = {}
+    for view in views:
+        seat, wanted, codec = view
+        if named is None or (seat.role == "player" and seat.name not in named):
+            seat = _ANYONE
+        framed = distinct.get((seat, wanted, codec))
+        if framed is None:
+            entry = entry_for(seat, commit, wanted)
+            framed = distinct[seat, wanted, codec] = frame(codec, rpc.notification("entry", entry)) if entry else b""
+        frames[view] = framed
+    return frames

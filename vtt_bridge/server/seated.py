@@ -5,6 +5,7 @@ import logging
 from typing import cast
 
 from websockets.asyncio.server import ServerConnection
+from websockets.frames import CloseCode
 
 from vtt_bridge.kernel.audience import Seat
 from vtt_bridge.kernel.commit import Commit
@@ -15,7 +16,6 @@ from vtt_bridge.server.greeting import Admission
 from vtt_bridge.server.inlet import read_frame
 from vtt_bridge.server.journal import STORE_FAILED
 from vtt_bridge.server.lobby import Lobby
-from vtt_bridge.server.outbox import Reply
 from vtt_bridge.server.outlet import Outlet
 from vtt_bridge.server.signatures import DISCOVER, HELLO, SERVER_METHODS, SNAPSHOT, ReadParams
 from vtt_bridge.store import StoreError
@@ -64,6 +64,9 @@ class Seated:
                 # Reading frames that have already arrived never yields, so a flood would starve the rest.
                 if taken % _REQUESTS_A_TURN == 0:
                     await asyncio.sleep(0)
+        except StoreError as error:
+            logger.error("%s", error)
+            await self._connection.close(CloseCode.TRY_AGAIN_LATER, "the log cannot be read")
         finally:
             self._journal.outbox.forget(self._outlet)
 
@@ -102,9 +105,9 @@ class Seated:
             logger.error("%s", error)
             outcome = Unavailable(STORE_FAILED)
         if wants_reply:
-            self._journal.outbox.hold(self._journal.newest, Reply(self._outlet, id, outcome))
+            self._journal.outbox.hold_reply(commit.seq if commit else self._journal.newest, self._outlet, id, outcome)
         if commit:
-            self._journal.outbox.hold(commit.seq, commit)
+            self._journal.append(commit)
 
     async def _read(self, request: rpc.Request) -> JsonObject:
         signature = SERVER_METHODS[request.method]

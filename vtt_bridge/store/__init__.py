@@ -6,7 +6,7 @@ from typing import Self
 from vtt_bridge.store.database import StoreError, connect
 from vtt_bridge.store.log import Log
 from vtt_bridge.store.tokens import Tokens
-from vtt_bridge.store.writer import Writer
+from vtt_bridge.store.writer import Writer, take_lock
 
 __all__ = ["Store", "StoreError"]
 
@@ -35,6 +35,12 @@ class Store:
     def log(self, campaign: str) -> Log:
         """A campaign's log, begun now if it has none."""
         return Log(self._connection, campaign)
+
+    def has_writer(self) -> bool:
+        """Whether a server is running on this database."""
+        if lock := take_lock(self.path, wait=0):
+            lock.close()
+        return lock is None
 
     def writer(self) -> Writer:
         """Become the one process that appends to this database, or fail if another already is."""

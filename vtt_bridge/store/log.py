@@ -43,6 +43,12 @@ class Log:
         found = self._commits("seat = ? AND request_key = ?", seat, request_key)
         return found[0] if found else None
 
+    def highest_key(self, seat: str) -> str:
+        [(key,)] = self._run(
+            "SELECT max(request_key) FROM entries WHERE campaign = ? AND seat = ? AND request_key NOT NULL", seat
+        )
+        return str(key or "")
+
     def writers(self, key: Key, after: int, limit: int) -> list[int]:
         """The latest entries that changed a document."""
         query = "SELECT seq FROM writes WHERE campaign = ? AND kind = ? AND id = ? AND seq > ?"

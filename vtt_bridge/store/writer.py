@@ -3,10 +3,10 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from vtt_bridge.kernel.commit import Commit, encode
-from vtt_bridge.kernel.documents import Document
+from vtt_bridge.kernel.documents import Key
 from vtt_bridge.store.database import Connection, StoreError, connect
 
 Statement = tuple[str, list[Any]]
@@ -14,33 +14,62 @@ Statement = tuple[str, list[Any]]
 _ROWS_AT_ONCE = 128
 
 
+class Packed(NamedTuple):
+    """A commit as it will be stored."""
+
+    campaign: int
+    seq: int
+    seat: str
+    request_key: str | None
+    follows: int | None
+    body: bytes
+    documents: dict[Key, bytes | None]
+
+
+def pack(campaign: int, commit: Commit) -> Packed:
+    """Done as each commit is made: encoding a whole batch later, from cold memory, costs several times more."""
+    documents = {c.key: encode(c.after) if c.after else None for c in commit.changes if c.before != c.after}
+    return Packed(campaign, commit.seq, commit.seat, commit.request_key, commit.follows, encode(commit), documents)
+
+
+def take_lock(path: Path, wait: float) -> Connection | None:
+    """An open transaction on an empty side file: a lock that works on every system. None if it is held."""
+    lock = Connection(path.with_name(f"{path.name}.lock"), wait)
+    try:
+        lock.run("PRAGMA journal_mode = OFF")
+        lock.run("BEGIN EXCLUSIVE")
+    except StoreError as error:
+        lock.close()
+        if getattr(error.__cause__, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+            return None
+        raise
+    return lock
+
+
 class Writer:
     """Holds the database's one licence to append, until it is closed or its process dies."""
 
     def __init__(self, path: Path) -> None:
-        # An open transaction on an empty side file is a lock that works the same on every system.
-        self._lock = Connection(path.with_name(f"{path.name}.lock"), wait=0)
+        lock = take_lock(path, wait=0.5)
+        if lock is None:
+            raise StoreError(f"another server is already using {path}; stop it first")
+        self._lock = lock
         try:
-            self._lock.run("PRAGMA journal_mode = OFF")
-            self._lock.run("BEGIN EXCLUSIVE")
             self._connection = connect(path)
-        except StoreError as error:
-            self._lock.close()
-            if getattr(error.__cause__, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-                raise StoreError(f"another server is already using {path}; stop it first") from None
+        except StoreError:
+            lock.close()
             raise
 
-    def prepare(self, commits: Iterable[tuple[int, Commit]]) -> list[Statement]:
+    def prepare(self, batch: Iterable[Packed]) -> list[Statement]:
         """Do a batch's Python work ahead, so that the thread which calls `write` seldom needs the GIL."""
         entries, writes = [], []
-        latest: dict[tuple[int, str, str], Document | None] = {}
-        for campaign, commit in commits:
-            entries.append((campaign, commit.seq, commit.seat, commit.request_key, commit.follows, encode(commit)))
-            for change in commit.changes:
-                if change.before != change.after:
-                    latest[campaign, change.kind, change.id] = change.after
-                    writes.append((campaign, change.kind, change.id, commit.seq))
-        kept = [(*key, encode(document)) for key, document in latest.items() if document]
+        latest: dict[tuple[int, str, str], bytes | None] = {}
+        for each in batch:
+            entries.append((each.campaign, each.seq, each.seat, each.request_key, each.follows, each.body))
+            for key, document in each.documents.items():
+                latest[each.campaign, *key] = document
+                writes.append((each.campaign, *key, each.seq))
+        kept = [(*key, document) for key, document in latest.items() if document]
         gone = [list(key) for key, document in latest.items() if not document]
         return [
             *_inserts("INSERT INTO entries", entries),

@@ -29,7 +29,12 @@ class Pool(NamedTuple):
         return Pool(self.normal + other.normal, self.hard + other.hard, self.wiggle + other.wiggle)
 
     def __str__(self) -> str:
-        return "+".join(f"{n}{unit}" for n, unit in zip(self, ("d", "hd", "wd"), strict=True) if n) or "0d"
+        return _written(self)
+
+
+@lru_cache(maxsize=1024)
+def _written(pool: Pool) -> str:
+    return "+".join(f"{n}{unit}" for n, unit in zip(pool, ("d", "hd", "wd"), strict=True) if n) or "0d"
 
 
 class Written(NamedTuple):

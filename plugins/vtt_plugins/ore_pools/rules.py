@@ -1,6 +1,7 @@
 """The rules of pools and sets, as pure functions."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from vtt_plugins.contracts.pool_notation import Pool
 from vtt_plugins.contracts.pools import DiceSet, PoolPlan
@@ -12,6 +13,8 @@ _BOTCH_UP_TO = 5
 def pool_to_roll(plan: PoolPlan, cap: int, trimming_cancels: bool) -> Pool:
     net = plan.bonus - plan.penalty
     normal = plan.normal + max(net, 0)
+    if net >= 0 and normal + plan.hard + plan.wiggle <= cap:
+        return Pool(normal, plan.hard, plan.wiggle)
     trimmed = max(normal + plan.hard + plan.wiggle - cap, 0)
     normal, hard, wiggle = _take(trimmed, normal, plan.hard, plan.wiggle)
     penalty = max(-net - (trimmed if trimming_cancels else 0), 0)
@@ -30,7 +33,12 @@ def _take(dice: int, first: int, second: int, third: int) -> tuple[int, int, int
 def sets_in(faces: Sequence[int]) -> list[DiceSet]:
     """Widest, then tallest, first."""
     groups = sorted(((faces.count(face), face) for face in set(faces)), reverse=True)
-    return [DiceSet(width=width, height=height) for width, height in groups if width > 1]
+    return [_dice_set(width, height) for width, height in groups if width > 1]
+
+
+@lru_cache(maxsize=1024)
+def _dice_set(width: int, height: int) -> DiceSet:
+    return DiceSet(width=width, height=height)
 
 
 def loose_in(faces: Sequence[int]) -> list[int]:
