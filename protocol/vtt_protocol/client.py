@@ -7,7 +7,7 @@ import random
 import secrets
 import time
 from collections import deque
-from collections.abc import AsyncIterator, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
@@ -44,6 +44,7 @@ class Client:
         events: event types, or `prefix.*`, to narrow the entries to.
         format: which of the two subprotocols to speak.
         timeout: how many seconds a call keeps trying.
+        on_link: called with False when the link is lost, and with True when it is back.
 
     Raises:
         Unauthorized: on entering, if the token is no good.
@@ -63,7 +64,9 @@ class Client:
         events: Sequence[str] | None = None,
         format: Literal["msgpack", "json"] = "msgpack",
         timeout: float = 30.0,
+        on_link: Callable[[bool], object] = lambda is_up: None,
     ) -> None:
+        self._on_link = on_link
         self._url, self._token, self._timeout = url, token, timeout
         self._since, self._log, self._events = since, log, events
         self._codec = CODECS[f"vtt.v1.{format}"]
@@ -168,7 +171,8 @@ class Client:
                     await socket.send(frame, text=self._codec.text)
                     answer = self._codec.decode(await socket.recv())
             except (OSError, ValueError, WebSocketException) as error:
-                raise Unavailable(f"cannot reach {self._url}: {str(error) or 'no answer'}") from None
+                hint = "" if self._url.endswith("/ws") else "; a bridge's address ends in /ws"
+                raise Unavailable(f"cannot reach {self._url}: {str(error) or 'no answer'}{hint}") from None
             if "error" in answer:
                 raise error_from_wire(answer["error"])
             on_failure.pop_all()
@@ -191,7 +195,9 @@ class Client:
                     attempts = itertools.count()
                 if self._socket.close_code == rpc.CLOSE_BAD_TOKEN:
                     raise Unauthorized("the token was revoked; ask the GM for another")
+                self._on_link(False)
                 await self._rejoin(attempts)
+                self._on_link(True)
         except BridgeError as error:
             self._end(error)
 

@@ -112,7 +112,7 @@ async def test_a_file_in_a_legacy_encoding_is_told_which_line(host):
         ("[settings.clock]\nround_seconds = 0", ["settings.clock.round_seconds"]),
         ("[settings.clock]\nround_seconds = 3\n[settings.Clock]", ["clock", "Clock"]),
         ("[settings.clock]\nplayer_dice = true", ["player_dice", "above the first"]),
-        ("[settings.ore.weapons.zap]\npenetration = 1", ["settings.ore.weapons.zap.damage"]),
+        ("[settings.ore.weapons.zap]\npenetration = 1", ["settings.ore.weapons.zap", "damage is required"]),
         ('[settings.ore.weapons.zap]\ndamage = "lots"', ["settings.ore.weapons.zap.damage", "lots"]),
         ("[settings.ore.weapons.rifle]\npenetraton = 1", ["weapons.rifle", "'penetration'"]),
     ],

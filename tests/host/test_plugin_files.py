@@ -25,7 +25,7 @@ SLOW_CLOCK = plugin("""
 
     class SlowClock(ClockPlugin):
         def advance(self, tx, span):
-            super().advance(tx, span.but(rounds=2 * span.rounds))
+            return super().advance(tx, span.but(rounds=2 * span.rounds))
 """)
 
 

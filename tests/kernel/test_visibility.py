@@ -53,7 +53,7 @@ async def test_a_secret_hit_shows_only_as_a_change_to_the_sheet(host, table, vis
     hit = await table.gm.call("ore.damage", target="ann", location="head", shock=2, visibility=visibility, label="psst")
     for peer in (table.p1, table.p2, table.overlay):
         entry = await peer.entry(hit)
-        assert [change["id"] for change in entry["changes"]] == ["ann"]
+        assert {(change["kind"][:6], change["id"]) for change in entry["changes"]} == {("sheet.", "ann")}
         assert not entry["events"] + entry.get("trace", [])
         assert "psst" not in await all_told(host, peer)
         assert (await peer.sheet("ann"))["wounds"]["head"]["shock"] == 2

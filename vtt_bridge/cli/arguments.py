@@ -30,8 +30,16 @@ def read_params(words: Sequence[str], schemas: Mapping[str, JsonObject]) -> Json
     return params
 
 
+def split_dice(words: Sequence[str]) -> tuple[str, list[str]]:
+    """The dice notation, and the `name=value` words that came with it."""
+    if option := next((word for word in words if word.startswith("--")), None):
+        raise click.NoSuchOption(option)
+    settings = [word for word in words if "=" in word.partition("#")[0]]
+    return " ".join(word for word in words if word not in settings), settings
+
+
 def read_value(text: str, schema: JsonObject) -> Any:
-    """JSON if it is that, a list if it has commas and may be one, and otherwise text."""
+    """JSON if it is that, a list if it may be one and has commas with no space after, and otherwise text."""
     forms = schema.get("anyOf", [schema])
     types = {form.get("type", "any") for form in forms} - {"null"}
     if text == "null" and schema.get("type") != "string":
@@ -42,7 +50,7 @@ def read_value(text: str, schema: JsonObject) -> Any:
         return _json(text)
     for form in forms:
         takes_any_text = any(each.get("type") == "string" and "const" not in each for each in forms)
-        if form.get("type") == "array" and ("," in text or not takes_any_text):
+        if form.get("type") == "array" and (re.search(r",\S", text) or not takes_any_text):
             items = form.get("items", {})
             pieces = text.replace(",", " ").split() if items.get("type") == "integer" else text.split(",")
             return [read_value(piece.strip(), items) for piece in pieces if piece.strip()]

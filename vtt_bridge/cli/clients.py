@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from vtt_bridge.cli.arguments import read_params, read_value
+from vtt_bridge.cli.arguments import read_params, read_value, split_dice
 from vtt_bridge.cli.feed import show_entry, show_trace
 from vtt_bridge.cli.options import F, json_option
 from vtt_bridge.cli.target import Target, target_options
@@ -37,7 +37,8 @@ def _request_options(command: F) -> F:
     return command
 
 
-@click.command()
+# A penalty such as -1d is dice, not an option.
+@click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("words", metavar="DICE [NAME=VALUE]...", nargs=-1, required=True)
 @_request_options
 @target_options
@@ -49,10 +50,10 @@ def roll(target: Target, words: tuple[str, ...], as_json: bool, trace: bool, **f
     vtt-bridge roll 45% --visibility private
     vtt-bridge roll "4d+1wd # climbing" difficulty=5
     """
-    settings = [word for word in words if "=" in word.partition("#")[0]]
+    dice, settings = split_dice(words)
     own = [word for word in settings if word.partition("=")[0] in Options.model_fields]
     params = {
-        "notation": " ".join(word for word in words if word not in settings),
+        "notation": dice,
         "params": read_params([word for word in settings if word not in own], {}),
     }
     asyncio.run(_request(target, "dice.roll", [*own, *_as_words(flags)], params, as_json, trace))
@@ -98,7 +99,10 @@ def _as_words(flags: dict[str, str | None]) -> list[str]:
 
 
 async def _watch(target: Target, since: int | None, events: list[str] | None, trace: bool, as_json: bool) -> None:
-    async with Client(*target, since=since, events=events) as client:
+    def on_link(is_up: bool) -> None:
+        complain("the link is back" if is_up else f"lost the link; trying {target.url} until it is back")
+
+    async with Client(*target, since=since, events=events, on_link=on_link) as client:
         if not as_json:
             welcome = client.welcome
             say((f"Watching {welcome.campaign} as {welcome.seat} ({welcome.role}), at entry {welcome.seq}.", "dim"))

@@ -8,7 +8,7 @@ from vtt_protocol.values import JsonObject
 
 
 def show_entry(entry: Entry, *, with_time: bool = False, with_trace: bool = False) -> None:
-    when = f" {datetime.fromisoformat(entry.time).astimezone():%H:%M:%S} {entry.seat}" if with_time else ""
+    when = f" {datetime.fromisoformat(entry.time).astimezone():%H:%M:%S} <{entry.seat}>" if with_time else ""
     lead = f"#{entry.seq}{when} "
     marks = [entry.label, entry.raw.get("visibility"), "real dice" if entry.by_hand else None]
     lines = [event.text or event.type for event in entry.events]

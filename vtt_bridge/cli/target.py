@@ -19,18 +19,39 @@ class Target(NamedTuple):
     token: str
 
 
-def target_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Add the options that locate a server, and pass the command a `target` in their place."""
+class NoServer(click.ClickException):
+    pass
+
+
+class Whereabouts(NamedTuple):
+    """The options that locate a server."""
+
+    url: str | None
+    token: str | None
+    campaign: str | None
+    folder: DataFolder
+
+    def locate(self) -> Target:
+        return _locate(*self)
+
+
+def whereabouts_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options that locate a server, and pass the command their `whereabouts` first."""
 
     @click.option("--url", envvar="VTT_BRIDGE_URL", help="By default, that of the server running on the data folder.")
     @click.option("--token", envvar="VTT_BRIDGE_TOKEN", help="By default, the GM token in the data folder.")
     @click.option("--campaign", envvar="VTT_BRIDGE_CAMPAIGN", help="Whose GM token, if the folder has several.")
     @data_option
     @functools.wraps(command)
-    def located(url: str | None, token: str | None, campaign: str | None, folder: DataFolder, **rest: Any) -> None:
-        command(target=_locate(url, token, campaign, folder), **rest)
+    def gathered(url: str | None, token: str | None, campaign: str | None, folder: DataFolder, **rest: Any) -> None:
+        command(Whereabouts(url, token, campaign, folder), **rest)
 
-    return located
+    return gathered
+
+
+def target_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Like `whereabouts_options`, for a command that cannot do without a server."""
+    return whereabouts_options(functools.wraps(command)(lambda where, **rest: command(where.locate(), **rest)))
 
 
 def _while_running(folder: DataFolder) -> Local:
@@ -51,7 +72,7 @@ def _locate(url: str | None, token: str | None, campaign: str | None, folder: Da
     if url not in (None, local.url):
         raise click.UsageError(f"give --token too: the tokens in {folder.path} are only sent to its own server")
     if local.url is None:
-        raise click.ClickException(
+        raise NoServer(
             f"no server is running on {folder.path}; start one with `vtt-bridge serve`, or give --url and --token"
         )
     if campaign is None:

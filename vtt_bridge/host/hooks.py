@@ -8,16 +8,27 @@ import pluggy
 
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.kernel.names import unknown
-from vtt_bridge.kernel.plugin import PROJECT, HookSpec, Plugin
+from vtt_bridge.kernel.plugin import MARK, PROJECT, HookSpec, Plugin
 from vtt_bridge.kernel.rules import Implementation, Owned
 
 _spec = pluggy.HookspecMarker(PROJECT)
 
 
+class _Manager(pluggy.PluginManager):
+    def parse_hookimpl_opts(self, plugin: object, name: str) -> pluggy.HookimplOpts | None:
+        """An override stays a hook, so that a subclass can change one rule and no more."""
+        marked = (
+            pluggy.PluginManager.parse_hookimpl_opts(self, base, name)
+            for base in type(plugin).__mro__
+            if name in vars(base)
+        )
+        return next((options for options in marked if options is not None), None)
+
+
 def implementations(plugins: Mapping[str, Plugin], specs: Iterable[HookSpec]) -> dict[str, list[Implementation]]:
     """For each hook, what to call. The kernel calls them one at a time, first registered first."""
     by_name = {spec.__name__: _spec(spec) for spec in specs}
-    manager = pluggy.PluginManager(PROJECT)
+    manager = _Manager(PROJECT)
     for name, plugin in plugins.items():
         manager.register(plugin, name)
     found: dict[str, list[Implementation]] = {hook: [] for hook in by_name}
@@ -28,6 +39,17 @@ def implementations(plugins: Mapping[str, Plugin], specs: Iterable[HookSpec]) ->
                 found[hook].append(_checked(each, by_name[hook]))
             elif not each.optionalhook:
                 raise CampaignError(f"in the plugin {each.plugin_name}, {unknown('hook', hook, by_name)}")
+    for name, plugin in plugins.items():
+        for hook, spec in by_name.items():
+            function = getattr(plugin, hook, spec)
+            if (
+                function is not spec
+                and name not in (each.code.plugin for each in found[hook])
+                and not hasattr(function, MARK)
+            ):
+                raise CampaignError(
+                    f"in the plugin {name}, {hook} has the name of a hook; put @hook above it, or rename it"
+                )
     manager.add_hookspecs(SimpleNamespace(**by_name))  # type: ignore[arg-type]
     return found
 

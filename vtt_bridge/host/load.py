@@ -1,5 +1,6 @@
 """Building a campaign's rules from its folder."""
 
+import difflib
 import inspect
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.folder import CONFIG
 from vtt_bridge.host.hooks import implementations
 from vtt_bridge.host.marks import add_marked
-from vtt_bridge.host.settings import check_names, settings_for
+from vtt_bridge.host.settings import check_names, settings_for, tables_in
 from vtt_bridge.host.sources import Classes, built_in_plugins, chosen_plugins
 from vtt_bridge.kernel.core import Core
 from vtt_bridge.kernel.documents import BOOKKEEPING, CHOICE, SUBJECT, Kind
@@ -57,12 +58,26 @@ def load_rules(folder: Path) -> Rules:
     for name, instance in plugins.items():
         with _blaming(name):
             add_marked(rules, name, instance, config.open_methods)
+            rules.tables.update(tables_in(name, instance))
     specs = [spec for plugin in classes.values() for spec in _declared(plugin, "hooks")]
     rules.hooks = implementations(plugins, specs)
+    _check_reactions(rules)
     for method in config.open_methods:
         if method not in rules.methods:
             raise CampaignError(f"{file}: in open_methods, {unknown('method', method, rules.methods)}")
     return rules
+
+
+def _check_reactions(rules: Rules) -> None:
+    """An unknown event may belong to a plugin that is off, so only what looks like a slip is refused."""
+    known = {
+        *rules.events,
+        *(event.type for each in built_in_plugins().values() for event in _declared(each, "events")),
+    }
+    for event, (reaction, *_) in rules.reactions.items():
+        family = [each for each in known if each.partition(".")[0] == event.partition(".")[0]]
+        if event not in known and difflib.get_close_matches(event, family, cutoff=0.9):
+            raise CampaignError(f"in the plugin {reaction.plugin}, {unknown('event', event, known)}")
 
 
 def _check_declarations(name: str, plugin: type[Plugin]) -> None:

@@ -44,6 +44,12 @@ def settings_for(file: Path, tables: Tables, name: str, plugin: type[Plugin]) ->
         raise CampaignError(f"{file}: {words}") from None
 
 
+def tables_in(name: str, plugin: Plugin) -> dict[str, dict[str, Any]]:
+    """Those of a plugin's settings that are tables of rows, by their full names."""
+    prefix = _table_of(name, type(plugin))
+    return {f"{prefix}.{key}": value for key, value in plugin.settings if isinstance(value, dict)}
+
+
 def _table_of(name: str, plugin: type[Plugin]) -> str:
     """A subclass of a built-in plugin reads that plugin's table, so that replacing one loses no settings."""
     replaced = (other for other, each in built_in_plugins().items() if issubclass(plugin, each))

@@ -100,7 +100,7 @@ def _from_file(file: Path, module_name: str) -> type[Plugin]:
 
 
 def _plugin_in(module: ModuleType) -> type[Plugin]:
-    """The module's own `Plugin` subclass, joined by its marked functions, its kinds and its events."""
+    """The module's own `Plugin` subclass, joined by its functions, its kinds and its events."""
     members = vars(module)
     own = [each for each in members.values() if getattr(each, "__module__", None) == module.__name__]
     classes = [each for each in own if isinstance(each, type) and issubclass(each, Plugin)]
@@ -111,7 +111,8 @@ def _plugin_in(module: ModuleType) -> type[Plugin]:
     body: dict[str, Any] = {
         name: staticmethod(each)
         for name, each in members.items()
-        if inspect.isfunction(each) and (hasattr(each, MARK) or hasattr(each, f"{PROJECT}_impl"))
+        if inspect.isfunction(each)
+        and (hasattr(each, MARK) or hasattr(each, f"{PROJECT}_impl") or (each in own and not hasattr(base, name)))
     }
     body["events"] = [each for each in own if isinstance(each, type) and issubclass(each, Event)]
     # A kind that the module merely imported belongs to someone else, and is not declared again.

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, cast
 
 from vtt_protocol.messages import Role
+from vtt_protocol.values import wire_copy
 
-Clause: TypeAlias = tuple[Literal["gms", "seat", "viewers", "shown", "owner"], str]
+Rule: TypeAlias = Literal["gms", "seat", "viewers", "shown", "owner"]
+Clause: TypeAlias = tuple[Rule, str]
 
 Reach: TypeAlias = tuple[str, ...] | None
 """A settled audience: None for everyone, or else the player seats that join the GMs."""
@@ -37,6 +39,8 @@ class Audience:
     _clauses: tuple[Clause, ...] = ()
 
     def __and__(self, other: "Audience") -> "Audience":
+        if not isinstance(other, Audience):
+            raise TypeError(f"expected an audience, such as EVERYONE or owner_of(id), not {other!r}")
         if not other._clauses:
             return self
         if not self._clauses:
@@ -48,29 +52,39 @@ EVERYONE = Audience()
 GMS = Audience((("gms", ""),))
 
 
+def _named(rule: Rule, name: str) -> Audience:
+    if type(name) is not str:
+        raise TypeError(f"an audience takes the name of a seat or the id of a subject, not {name!r}")
+    return Audience(((rule, name if name.isascii() else wire_copy(name)),))
+
+
 def only_seat(name: str) -> Audience:
     """One seat."""
-    return Audience((("seat", name),))
+    return _named("seat", name)
 
 
 def viewers_of(subject: str) -> Audience:
     """Everyone, unless the subject is hidden."""
-    return Audience((("viewers", subject),))
+    return _named("viewers", subject)
 
 
 def if_shown(subject: str) -> Audience:
     """The subject's viewers, provided that it has an owner or a GM is showing it."""
-    return Audience((("shown", subject),))
+    return _named("shown", subject)
 
 
 def owner_of(subject: str) -> Audience:
     """The seat that owns the subject, unless it is hidden."""
-    return Audience((("owner", subject),))
+    return _named("owner", subject)
 
 
 def gms_about(subject: str) -> Audience:
     """GMs alone, for a document that should be removed when its subject is."""
     return GMS & viewers_of(subject)
+
+
+def read_clauses(stored: list[list[str]]) -> tuple[Clause, ...]:
+    return cast(tuple[Clause, ...], tuple(map(tuple, stored)))
 
 
 def subjects_in(clauses: tuple[Clause, ...]) -> list[str]:

@@ -11,7 +11,7 @@ from vtt_protocol.errors import InvalidParams
 
 Model = TypeVar("Model", bound=BaseModel)
 
-_MOST_FAULTS = 3
+_MOST_READ, _MOST_FAULTS = 50, 3
 _PLAINER = {
     "model_type": "should be an object",
     "dict_type": "should be an object",
@@ -38,7 +38,7 @@ def check(model: type[Model], given: Any) -> Model:
 def explain(error: ValidationError, shape: Any, given: Any, *, under: str = "", noun: str = "field") -> str:
     """Put a validation error on one line. `under` is the path that led to `given`."""
     faults: dict[str, list[ErrorDetails]] = {}
-    for fault in error.errors(include_url=False):
+    for fault in error.errors(include_url=False)[:_MOST_READ]:
         faults.setdefault(".".join(filter(None, [under, *_path(fault, given)])), []).append(fault)
     # A union reports every branch. The one that got furthest into the value is the one that was meant.
     paths = [path for path in faults if not any(other.startswith(f"{path}.") for other in faults)]

@@ -1,7 +1,7 @@
 """Choices: questions that wait in the state until their owner or a GM answers."""
 
 import re
-from typing import Any
+from typing import Any, get_args
 
 from pydantic import Field, ValidationError
 
@@ -10,15 +10,16 @@ from vtt_bridge.kernel.audience import (
     Audience,
     only_seat,
     owner_of,
+    read_clauses,
     settle,
     subjects_in,
-    viewers_of,
 )
 from vtt_bridge.kernel.checking import explain
 from vtt_bridge.kernel.documents import CHOICE, Document
 from vtt_bridge.kernel.names import name_key, quoted
 from vtt_bridge.kernel.plugin import command
 from vtt_bridge.kernel.record import Question, Said, Scope
+from vtt_bridge.kernel.request import Visibility
 from vtt_bridge.kernel.transaction import Transaction
 from vtt_bridge.kernel.values import Event, Later, Value
 from vtt_protocol.errors import Conflict, Forbidden, InvalidParams, NotFound
@@ -29,7 +30,6 @@ COUNT = "_choice_count"
 _RESUME = "_choice_resume"
 _ID = re.compile(r"(gm\.|.+:)([1-9][0-9]{0,14})")
 _GM_PREFIX = "gm."
-_NARROWEST_LAST = ("public", "private", "blind")
 
 
 class CancelParams(Value):
@@ -85,8 +85,7 @@ def _store(tx: Transaction, question: Question, seq: int) -> tuple[str, str | No
         "method": tx._method,
         "scope": scope._clauses,
         "ceiling": tx._ceiling._clauses,
-        "visibility": tx._visibility,
-        "caller": tx._caller,
+        "visibility": tx.visibility,
         "label": tx._label,
         "by_hand": tx._by_hand,
     }
@@ -98,17 +97,19 @@ def _store(tx: Transaction, question: Question, seq: int) -> tuple[str, str | No
 
 def _owner_and_audience(tx: Transaction, question: Question) -> tuple[str | None, Audience]:
     audience, owner = question.scope.audience, tx._caller
-    if question.of is not None:
-        subject = tx.subject(question.of)
-        audience, owner = audience & viewers_of(question.of), subject.owner if subject else None
-    if owner is None or tx._visibility == "blind":
+    if question.to is not None:
+        audience, owner = audience & question.to, next(iter(settle(question.to._clauses, tx.subject) or ()), None)
+    if owner is None:
         return None, GMS & audience
     # A seat that loses a subject also loses the choices that it had to make for it.
     for id in subjects_in(audience._clauses):
         if (subject := tx.subject(id)) and subject.owner == owner:
             audience &= owner_of(id)
     audience &= only_seat(owner)
-    return (owner if settle(audience._clauses, tx.subject) else None), audience
+    # A private command tells no other seat anything, not even by asking it a question.
+    if settle((audience & tx._ceiling)._clauses, tx.subject):
+        return owner, audience
+    return None, GMS & audience
 
 
 def _count(tx: Transaction, prefix: str) -> int:
@@ -130,10 +131,10 @@ def _take(tx: Transaction, id: str) -> tuple[Document, JsonObject]:
     tx._draft.set((CHOICE, id), None)
     tx._draft.set((_RESUME, id), None)
     resume = stored.value
-    tx.narrow(Audience(tuple(map(tuple, resume["scope"]))))
-    tx._ceiling &= Audience(tuple(map(tuple, resume["ceiling"])))
-    tx._visibility = max(tx._visibility, resume["visibility"], key=_NARROWEST_LAST.index)
-    tx._method, tx._caller, tx._follows = resume["method"], resume["caller"], resume["seq"]
+    tx.narrow(Audience(read_clauses(resume["scope"])))
+    tx._ceiling &= Audience(read_clauses(resume["ceiling"]))
+    tx.visibility = max(tx.visibility, resume["visibility"], key=get_args(Visibility).index)
+    tx._method, tx._caller, tx._follows = resume["method"], choice.value["owner"], resume["seq"]
     tx._by_hand |= resume["by_hand"]
     if resume["label"] is not None:
         tx.label(resume["label"])

@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 
-from vtt_bridge.kernel.audience import Reach
+from vtt_bridge.kernel.audience import Clause, Reach, read_clauses
 from vtt_bridge.kernel.documents import Document, Key, State
 from vtt_protocol.values import JsonObject
 
@@ -25,6 +25,8 @@ class LoggedEvent:
 
     type: str
     parts: list[Part]
+    if_public: list[tuple[Clause, ...]] | None = None
+    """For a private or blind command, the audience that each part gets if a GM reveals it."""
 
 
 @dataclass
@@ -74,7 +76,7 @@ def encode(record: Commit | Document) -> bytes:
 
 def decode_commit(stored: bytes) -> Commit:
     fields = orjson.loads(stored)
-    fields["events"] = [LoggedEvent(event["type"], _parts(event["parts"])) for event in fields["events"]]
+    fields["events"] = [_event(event) for event in fields["events"]]
     fields["trace"], fields["result"] = _parts(fields["trace"]), _parts(fields["result"])
     fields["changes"] = [
         Change(
@@ -95,7 +97,12 @@ def decode_document(stored: bytes) -> Document:
 
 
 def _document(fields: JsonObject) -> Document:
-    return Document(fields["value"], fields["version"], tuple(map(tuple, fields["audience"])))
+    return Document(fields["value"], fields["version"], read_clauses(fields["audience"]))
+
+
+def _event(fields: JsonObject) -> LoggedEvent:
+    if_public = fields.get("if_public")
+    return LoggedEvent(fields["type"], _parts(fields["parts"]), if_public and [read_clauses(c) for c in if_public])
 
 
 def _parts(parts: list[JsonObject]) -> list[Part]:

@@ -31,8 +31,8 @@ class TypedDice:
         needed = self._used + count
         if needed > len(self._faces):
             raise InvalidParams(
-                f"dice has {len(self._faces)} faces, but this command rolls at least {needed} (next: "
-                f"{count}d{sides}); give one face for each die that is rolled"
+                f"dice gives {len(self._faces)}, but this command rolls at least {needed} (next: "
+                f"{count}d{sides}); give one face for each die, such as 4,5 for two"
             )
         faces = [10 if face == 0 and sides == 10 else face for face in self._faces[self._used : needed]]
         for face in faces:

@@ -8,9 +8,8 @@ from vtt_bridge.kernel.commit import Commit, LoggedEvent, Part
 from vtt_bridge.kernel.dice import DiceSource, TypedDice
 from vtt_bridge.kernel.documents import State
 from vtt_bridge.kernel.faults import PluginFault
-from vtt_bridge.kernel.hookspecs import before_command
 from vtt_bridge.kernel.projection import result_for
-from vtt_bridge.kernel.record import Said
+from vtt_bridge.kernel.record import Said, Scope
 from vtt_bridge.kernel.request import Request
 from vtt_bridge.kernel.rules import Owned, Rules
 from vtt_bridge.kernel.transaction import Transaction
@@ -33,7 +32,7 @@ def run_command(
     options = request.options
     typed = None if options.dice is None else TypedDice(options.dice)
     tx = Transaction(rules, state, request, typed or (_no_dice_in_a_preview if options.preview else dice))
-    result = _result(tx, request, dispatch(tx, request, history))
+    result = _result(tx, request, tx._dispatch(request, *([history] if history else [])))
     _react(tx)
     if typed:
         typed.check_used_up()
@@ -47,11 +46,11 @@ def run_command(
         time=time,
         seat=request.seat.name,
         method=tx._method,
-        events=[LoggedEvent(type, [_settled(tx, said) for said in event]) for type, event in record.events],
+        events=[_logged(tx, type, event) for type, event in record.events],
         changes=tx._draft.changes(),
         trace=[_settled(tx, said) for said in record.trace],
         result=parts,
-        visibility=tx._visibility,
+        visibility=tx.visibility,
         label=tx._label,
         by_hand=tx._by_hand,
         request_key=options.request_key,
@@ -67,19 +66,10 @@ def run_query(rules: Rules, state: State, request: Request) -> JsonObject:
         BridgeError: if it fails.
     """
     tx = Transaction(rules, state, request, _no_dice_in_a_query)
-    result = _result(tx, request, dispatch(tx, request))
+    result = _result(tx, request, tx._dispatch(request))
     if tx._record.events or tx._record.questions or tx._draft.changes():
-        raise PluginFault(request.method.code.plugin, TypeError("a @query cannot change anything; use @command"))
+        raise PluginFault(request.method.code, TypeError("a @query cannot change anything; use @command"))
     return result_for(request.seat, [_settled(tx, said) for said in (result, *tx._record.result)])
-
-
-def dispatch(tx: Transaction, request: Request, history: History | None = None) -> Any:
-    signature, code, takes_params = request.method
-    if signature.makes_entry:
-        tx.collect(before_command, method=signature.name, params=request.params)
-    if history is not None:
-        return tx._run(code, tx, request.params, history)
-    return tx._run(code, tx, request.params) if takes_params else tx._run(code, tx)
 
 
 def _result(tx: Transaction, request: Request, returned: Any) -> Said:
@@ -90,14 +80,21 @@ def _result(tx: Transaction, request: Request, returned: Any) -> Said:
 def _react(tx: Transaction) -> None:
     ran = 0
     while tx._record.unheard:
-        tx._scope, event = tx._record.unheard.popleft()
+        cause_scope, event = tx._record.unheard.popleft()
+        # Whatever emitted the event has finished, so its audience is final, and a chain of scopes need not grow.
+        tx._scope = Scope(cause_scope.audience)
         for reaction in tx._rules.reactions[event.type]:
             ran += 1
             if ran > MOST_REACTIONS:
                 cause = RecursionError(f"reactions to {event.type} went past the limit of {MOST_REACTIONS}")
-                raise PluginFault(reaction.plugin, cause)
+                raise PluginFault(reaction, cause)
             with tx.aside():
                 tx._run(reaction, tx, event)
+
+
+def _logged(tx: Transaction, type: str, event: list[Said]) -> LoggedEvent:
+    if_public = None if tx._ceiling == EVERYONE else [(said.scope.audience & said.to)._clauses for said in event]
+    return LoggedEvent(type, [_settled(tx, said) for said in event], if_public)
 
 
 def _settled(tx: Transaction, said: Said) -> Part:

@@ -1,10 +1,12 @@
 """What a table is told when a plugin breaks."""
 
 import traceback
+from types import CodeType
 
 from pydantic import ValidationError
 
 from vtt_bridge.kernel.checking import explain
+from vtt_bridge.kernel.rules import Owned
 from vtt_protocol.errors import PluginFailed
 
 _LIBRARIES = ("vtt_bridge", "vtt_protocol", "pydantic", "importlib")
@@ -13,24 +15,29 @@ _LIBRARIES = ("vtt_bridge", "vtt_protocol", "pydantic", "importlib")
 class PluginFault(PluginFailed):
     """A failure with its details, which are for GMs and the server's log."""
 
-    def __init__(self, plugin: str, error: BaseException) -> None:
-        super().__init__(f"plugin {plugin} failed, and nothing changed: {describe(error)}", plugin=plugin)
+    def __init__(self, code: Owned, error: BaseException) -> None:
+        words = describe(error, code.function)
+        super().__init__(f"plugin {code.plugin} failed, and nothing changed: {words}", plugin=code.plugin)
 
     @staticmethod
     def for_players() -> PluginFailed:
         return PluginFailed("a plugin failed, and nothing changed; the server's log has the details")
 
 
-def describe(error: BaseException) -> str:
-    """One line with the error, and the last place in a plugin's own code that it passed through."""
+def describe(error: BaseException, function: object = None) -> str:
+    """One line with the error, and the last place in a plugin's code that it passed through, or else `function`."""
     if isinstance(error, ValidationError):
         given = {fault["loc"][0]: fault["input"] for fault in error.errors() if fault["loc"]}
         words = f"in {error.title}, {explain(error, None, given)}"
     else:
         words = f"{type(error).__name__}: {error}"
-    place = ""
+    code = getattr(function, "__code__", None)
+    place = f" (from {code.co_name}, in {_file(code)}, line {code.co_firstlineno})" if code else ""
     for frame, line in traceback.walk_tb(error.__traceback__):
         if frame.f_globals.get("__name__", "").partition(".")[0] not in _LIBRARIES:
-            file = frame.f_code.co_filename.replace("\\", "/").rpartition("/")[2]
-            place = f" ({file}, line {line})"
+            place = f" ({_file(frame.f_code)}, line {line})"
     return " ".join(f"{words}{place}".encode(errors="replace").decode().split())
+
+
+def _file(code: CodeType) -> str:
+    return code.co_filename.replace("\\", "/").rpartition("/")[2]

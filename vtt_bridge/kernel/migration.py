@@ -1,7 +1,7 @@
 """Bringing stored documents up to the versions that the campaign's plugins now use."""
 
 from vtt_bridge.kernel.commit import Commit, LoggedEvent, Part
-from vtt_bridge.kernel.documents import Document, State
+from vtt_bridge.kernel.documents import Document, Key, State
 from vtt_bridge.kernel.draft import Draft
 from vtt_bridge.kernel.faults import describe
 from vtt_bridge.kernel.rules import KERNEL, Rules
@@ -17,6 +17,23 @@ class Migrated(Event):
     kinds: list[str]
 
 
+def upgraded(rules: Rules, key: Key, stored: Document) -> Document:
+    """The document at its plugin's version. Raises `PluginFailed` if it cannot be brought there."""
+    kind = rules.kinds.get(key[0])
+    if kind is None or kind.version == stored.version:
+        return stored
+    gap = f"{kind.name} is stored at version {stored.version}, and its plugin uses version {kind.version}"
+    if stored.version > kind.version:
+        raise PluginFailed(f"{gap}; install the newer plugin again")
+    if kind.migrate is None:
+        raise PluginFailed(f"{gap}; give its Kind a migrate function")
+    try:
+        value = to_wire(kind.model.model_validate(kind.migrate(stored.version, wire_copy(stored.value))))
+    except Exception as error:
+        raise PluginFailed(f"{gap}, but migrating {key[1]!r} failed: {describe(error)}") from error
+    return Document(value, kind.version, stored.audience)
+
+
 def migration(rules: Rules, state: State, time: str) -> Commit | None:
     """The entry that upgrades every outdated document, or None if there are none.
 
@@ -24,20 +41,9 @@ def migration(rules: Rules, state: State, time: str) -> Commit | None:
         PluginFailed: if a document is newer than its plugin, or its plugin cannot upgrade it.
     """
     draft = Draft(state)
-    for (name, id), stored in state:
-        kind = rules.kinds.get(name)
-        if kind is None or kind.version == stored.version:
-            continue
-        gap = f"{name} is stored at version {stored.version}, and its plugin uses version {kind.version}"
-        if stored.version > kind.version:
-            raise PluginFailed(f"{gap}; install the newer plugin again")
-        if kind.migrate is None:
-            raise PluginFailed(f"{gap}; give its Kind a migrate function")
-        try:
-            value = to_wire(kind.model.model_validate(kind.migrate(stored.version, wire_copy(stored.value))))
-        except Exception as error:
-            raise PluginFailed(f"{gap}, but migrating {id!r} failed: {describe(error)}") from error
-        draft.set((name, id), Document(value, kind.version, stored.audience))
+    for key, stored in state:
+        if (current := upgraded(rules, key, stored)) is not stored:
+            draft.set(key, current)
     changes = draft.changes()
     if not changes:
         return None

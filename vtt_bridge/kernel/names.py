@@ -1,6 +1,7 @@
 """Names as people type them, and what to say when one is not known."""
 
 import difflib
+import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -57,7 +58,7 @@ Id: TypeAlias = Annotated[str, AfterValidator(check_id)]
 
 def quoted(value: Any) -> str:
     """Show something that a user sent, cut to a length that suits an error message."""
-    text = repr(value)
+    text = json.dumps(value) if value is None or isinstance(value, bool) else repr(value)
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 

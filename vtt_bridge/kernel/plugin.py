@@ -125,7 +125,12 @@ def notation(example: str) -> Callable[[F], F]:
 
 
 def _marking(mark: object) -> Callable[[F], F]:
+    if any(callable(field) for name, field in vars(mark).items() if name != "more_params"):
+        raise TypeError('this mark needs a name in brackets, as in @command("luck.spend")')
+
     def decorate(function: F) -> F:
+        if hasattr(function, MARK):
+            raise TypeError(f"{function.__name__} has two marks; @reaction takes several events in one")
         setattr(function, MARK, mark)
         return function
 

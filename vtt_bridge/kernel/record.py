@@ -30,7 +30,7 @@ class Said(NamedTuple):
 
 class Question(NamedTuple):
     scope: Scope
-    of: str | None
+    to: Audience | None
     then: Later
     shown: JsonObject
 

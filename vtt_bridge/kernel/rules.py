@@ -69,4 +69,5 @@ class Rules:
     providers: dict[type, Any] = field(default_factory=dict)
     kinds: dict[str, Kind[Any]] = field(default_factory=dict)
     events: dict[str, type[Event]] = field(default_factory=dict)
+    tables: dict[str, dict[str, Any]] = field(default_factory=dict)
     player_dice: bool = False

@@ -9,6 +9,7 @@ from vtt_bridge.kernel.audience import EVERYONE, GMS, Audience, only_seat
 from vtt_bridge.kernel.choices import COUNT
 from vtt_bridge.kernel.commit import Commit
 from vtt_bridge.kernel.documents import Key
+from vtt_bridge.kernel.migration import upgraded
 from vtt_bridge.kernel.plugin import command
 from vtt_bridge.kernel.transaction import Transaction
 from vtt_bridge.kernel.values import Event, Value
@@ -17,9 +18,9 @@ from vtt_protocol.errors import Conflict, NotFound, Refused
 MOST_NAMED = 20
 
 
-class UndoParams(Value):
+class EntryParams(Value):
     seq: int = Field(ge=1)
-    """The entry to reverse."""
+    """The entry's number."""
 
 
 class Undone(Event):
@@ -31,7 +32,7 @@ class Undone(Event):
 
 
 class History(NamedTuple):
-    """What the server looks up for an undo."""
+    """What the server looks up for a method that takes `EntryParams`."""
 
     family: Sequence[Commit]
     """The entry and all that follow from it, oldest first."""
@@ -40,11 +41,9 @@ class History(NamedTuple):
 
 
 @command("log.undo")
-def undo(tx: Transaction, params: UndoParams, history: History | None = None) -> None:
+def undo(tx: Transaction, params: EntryParams, history: History) -> None:
     """Reverse a command and its answers, unless a later entry has changed the same documents."""
-    if not history or not history.family or not tx.may_see(_witnesses(history.family[0])):
-        raise NotFound(f"there is no entry {params.seq}; log.read lists the entries")
-    first = history.family[0]
+    first = first_of(tx, params, history)
     if not first.undoable:
         raise Refused(f"entry {first.seq} upgraded stored data, and cannot be undone")
     seqs = [commit.seq for commit in history.family]
@@ -66,8 +65,18 @@ def undo(tx: Transaction, params: UndoParams, history: History | None = None) ->
             f"{'entry' if len(named) == 1 else 'entries'} {', '.join(map(str, named))}; undo the latest first",
             entries=sorted(named),
         )
+    for key in {change.key for commit in history.family for change in commit.changes}:
+        # What was deleted before a migration comes back at its old version.
+        if restored := tx._draft.get(key):
+            tx._draft.set(key, upgraded(tx._rules, key, restored))
     tx._follows = first.follows
     tx.emit(Undone(seq=first.seq, entries=seqs), f"Entry {first.seq} was undone.", to=_witnesses(first))
+
+
+def first_of(tx: Transaction, params: EntryParams, history: History) -> Commit:
+    if not history.family or not tx.may_see(_witnesses(history.family[0])):
+        raise NotFound(f"there is no entry {params.seq}; log.read lists the entries")
+    return history.family[0]
 
 
 def _witnesses(commit: Commit) -> Audience:

@@ -79,4 +79,6 @@ def to_wire(value: Value | Mapping[str, Any]) -> JsonObject:
 def _dumped(item: Any) -> Any:
     if isinstance(item, Value):
         return item.model_dump()
+    if isinstance(item, dict):
+        return {key: _dumped(each) for key, each in item.items()}
     return [_dumped(each) for each in item] if isinstance(item, list) else item

@@ -7,19 +7,19 @@ from functools import cached_property, lru_cache
 from vtt_bridge.host import openrpc
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.kernel.audience import Seat
-from vtt_bridge.kernel.commit import Commit
 from vtt_bridge.kernel.dice import DiceSource
 from vtt_bridge.kernel.execute import run_command, run_query
 from vtt_bridge.kernel.faults import PluginFault
 from vtt_bridge.kernel.migration import migration
 from vtt_bridge.kernel.projection import preview_for, reply_for
 from vtt_bridge.kernel.request import digest, read_request, retry_key
-from vtt_bridge.kernel.rules import Rules
-from vtt_bridge.kernel.undo import UndoParams
-from vtt_bridge.server.journal import Journal
+from vtt_bridge.kernel.rules import KERNEL, Method, Owned, Rules
+from vtt_bridge.kernel.undo import EntryParams
+from vtt_bridge.server.journal import Journal, Staged
 from vtt_bridge.server.signatures import SERVER_METHODS
-from vtt_protocol.errors import Conflict, PluginFailed
-from vtt_protocol.values import JsonObject
+from vtt_bridge.store import StoreError
+from vtt_protocol.errors import BridgeError, Conflict, PluginFailed
+from vtt_protocol.values import JsonObject, wire_copy
 
 logger = logging.getLogger("vtt_bridge")
 
@@ -51,10 +51,10 @@ class Campaign:
         except PluginFailed as error:
             raise CampaignError(f"in the campaign {self.name}, {error}") from error
         if commit:
-            self.journal.append(commit)
+            self.journal.append(self.journal.stage(commit))
         self._migrated_state = state
 
-    def run(self, seat: Seat, method: str, params: JsonObject) -> tuple[JsonObject, Commit | None]:
+    def run(self, seat: Seat, method: str, params: JsonObject) -> tuple[JsonObject, Staged | None]:
         """Return a request's result, and any commit, which the caller must append before it next yields.
 
         Raises:
@@ -62,30 +62,48 @@ class Campaign:
         """
         try:
             return self._run(seat, method, params)
-        except PluginFault as fault:
-            logger.error("%s, in %s: %s", self.name, method, fault, exc_info=fault.__cause__)
-            if seat.role == "gm":
+        except StoreError:
+            raise
+        except Exception as error:
+            fault = _as_fault(error, self.rules.methods.get(method))
+            if fault is None:
                 raise
-            raise fault.for_players() from None
+            logger.error("%s, in %s: %s", self.name, method, fault, exc_info=fault.__cause__ or error)
+            raise (fault if seat.role == "gm" else fault.for_players()) from None
 
-    def _run(self, seat: Seat, method: str, params: JsonObject) -> tuple[JsonObject, Commit | None]:
+    def _run(self, seat: Seat, method: str, params: JsonObject) -> tuple[JsonObject, Staged | None]:
         self.migrate()
         journal = self.journal
         # The key is looked up first, so that a retry is answered even if the rules have changed since.
-        if (key := retry_key(params)) and (first := journal.by_key(seat.name, key)):
+        is_read = method in self.rules.methods and not self.rules.methods[method].signature.makes_entry
+        if not is_read and (key := retry_key(params)) and (first := journal.by_key(seat.name, key)):
             if first.digest != digest(method, params):
                 raise Conflict(
                     f"this request_key was used for another request, entry {first.seq}; give each its own key"
                 )
             return reply_for(seat, first), None
         request = read_request(self.rules, seat, method, params, SERVER_METHODS)
-        if not request.method.signature.makes_entry:
+        if is_read:
             return run_query(self.rules, journal.state, request), None
-        history = journal.history(request.params.seq) if isinstance(request.params, UndoParams) else None
+        history = journal.history(request.params.seq) if isinstance(request.params, EntryParams) else None
         commit = run_command(self.rules, journal.state, request, _now(), self._dice, history)
         if request.options.preview:
             return preview_for(seat, commit), None
-        return reply_for(seat, commit), commit
+        return reply_for(seat, commit), journal.stage(commit)
+
+
+def _as_fault(error: Exception, method: Method | None) -> PluginFault | None:
+    """None for an error that can go to the sender as it is. Anything else is laid to the method's plugin."""
+    if isinstance(error, PluginFault):
+        return error
+    if isinstance(error, BridgeError):
+        try:
+            wire_copy([error.message, error.data])
+        except ValueError as unsendable:
+            error = unsendable
+        else:
+            return None
+    return PluginFault(method.code if method else Owned(KERNEL, _as_fault), error)
 
 
 def _now() -> str:

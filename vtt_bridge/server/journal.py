@@ -2,18 +2,26 @@
 
 import contextlib
 from collections import deque
+from typing import NamedTuple
 
 from vtt_bridge.kernel.commit import Commit, decode_commit, encode
 from vtt_bridge.kernel.documents import State
 from vtt_bridge.kernel.undo import MOST_NAMED, History
 from vtt_bridge.server.committer import Committer
-from vtt_bridge.server.outbox import Outbox
+from vtt_bridge.server.outbox import Framed, Outbox
 from vtt_bridge.store import StoreError
 from vtt_bridge.store.log import Log
 from vtt_bridge.store.writer import Packed, pack
 from vtt_protocol.errors import Unavailable
 
 STORE_FAILED = "the server could not reach its store; send the request again with the same request_key"
+
+
+class Staged(NamedTuple):
+    seq: int
+    commit: Commit
+    packed: Packed
+    framed: Framed
 
 
 class Journal:
@@ -35,13 +43,18 @@ class Journal:
     def newest(self) -> int:
         return self._ahead[-1].seq if self._ahead else self.outbox.stored
 
-    def append(self, commit: Commit) -> None:
-        commit.apply_to(self.state)
+    def stage(self, commit: Commit) -> Staged:
+        """Do all the work on a commit that could fail, and change nothing."""
         packed = pack(self.log.number, commit)
+        return Staged(commit.seq, commit, packed, self.outbox.frame_entry(commit, packed.body))
+
+    def append(self, staged: Staged) -> None:
+        seq, commit, packed, framed = staged
+        commit.apply_to(self.state)
         self._ahead.append(packed)
         self._ahead_by_key[commit.seat, commit.request_key] = packed
         self._committer.add(self, packed)
-        self.outbox.hold_entry(commit, packed.body)
+        self.outbox.hold_entry(seq, framed)
 
     def by_key(self, seat: str, request_key: str) -> Commit | None:
         """Call this before appending a keyed commit. A key above all the seat's others needs no look-up."""
@@ -88,7 +101,7 @@ class Journal:
         state = self.log.state()
         # A write that reported failure may have reached the disk all the same.
         for commit in self.log.between(self.outbox.stored, state.seq):
-            self.outbox.hold_entry(commit, encode(commit))
+            self.outbox.hold_entry(commit.seq, self.outbox.frame_entry(commit, encode(commit)))
         self.outbox.release(state.seq)
         self._state = state
         return state

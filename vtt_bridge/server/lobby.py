@@ -1,5 +1,6 @@
 """What all connections share: the store, and the campaigns, which are loaded when first asked for."""
 
+from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.folder import DataFolder
 from vtt_bridge.host.load import load_rules
 from vtt_bridge.kernel.dice import DiceSource
@@ -25,7 +26,11 @@ class Lobby:
     def campaign(self, name: str) -> Campaign:
         """Raises `CampaignError` or `StoreError` if it cannot be loaded. The next call tries again."""
         if name not in self._campaigns:
-            rules = load_rules(self.folder.campaign(name))
+            folder = self.folder.campaign(name)
+            try:
+                rules = load_rules(folder)
+            except CampaignError as error:
+                raise CampaignError(str(error) if str(folder) in str(error) else f"{folder}: {error}") from error
             campaign = Campaign(name, rules, Journal(self.store.log(name), self.committer), self._dice)
             campaign.migrate()
             self._campaigns[name] = campaign

@@ -14,6 +14,8 @@ from vtt_protocol.codecs import Codec
 from vtt_protocol.errors import BridgeError, Unavailable
 from vtt_protocol.values import JsonObject
 
+MOST_HELD, MOST_HELD_BYTES = 1024, 8 * 2**20
+
 _ANY_GM, _ANYONE = Seat("", "gm"), Seat("", "overlay")
 
 
@@ -31,7 +33,7 @@ class _Reply(NamedTuple):
     framed: bytes
 
 
-class _Entry(NamedTuple):
+class Framed(NamedTuple):
     frames: dict[_View, bytes]
     body: bytes
     """The stored commit, for a view that joins while the entry is held."""
@@ -40,12 +42,18 @@ class _Entry(NamedTuple):
 class Outbox:
     def __init__(self, stored: int) -> None:
         self.stored = stored
-        self._held: deque[tuple[int, _Reply | _Entry | asyncio.Future[None]]] = deque()
+        self._held: deque[tuple[int, _Reply | Framed | asyncio.Future[None]]] = deque()
+        self._bytes = 0
         self._listeners: dict[_View, set[Outlet]] = {}
         self._views: dict[Outlet, _View] = {}
 
     def __len__(self) -> int:
         return len(self._held)
+
+    @property
+    def is_full(self) -> bool:
+        """Whether senders should wait for the store."""
+        return len(self._held) >= MOST_HELD or self._bytes >= MOST_HELD_BYTES
 
     def listen(self, outlet: Outlet, seat: Seat, wanted: EventFilter) -> None:
         """Send this outlet every entry after `stored`."""
@@ -61,12 +69,18 @@ class Outbox:
 
     def hold_reply(self, seq: int, outlet: Outlet, id: rpc.RequestId, outcome: JsonObject | BridgeError) -> None:
         """Send a reply once entry `seq` is stored, after everything that is already held."""
-        self._held.append((seq, _reply(outlet, id, outcome)))
+        reply = _reply(outlet, id, outcome)
+        self._held.append((seq, reply))
+        self._bytes += len(reply.framed)
         if seq <= self.stored:
             self.release(self.stored)
 
-    def hold_entry(self, commit: Commit, body: bytes) -> None:
-        self._held.append((commit.seq, _Entry(_frames(commit, self._listeners), body)))
+    def frame_entry(self, commit: Commit, body: bytes) -> Framed:
+        return Framed(_frames(commit, self._listeners), body)
+
+    def hold_entry(self, seq: int, entry: Framed) -> None:
+        self._held.append((seq, entry))
+        self._bytes += len(entry.body)
 
     async def caught_up(self) -> None:
         """Wait until all that is held now has been sent or dropped."""
@@ -83,10 +97,14 @@ class Outbox:
             if isinstance(item, _Reply):
                 item.outlet.add(item.framed)
                 written.add(item.outlet)
-            elif isinstance(item, _Entry):
+                self._bytes -= len(item.framed)
+            elif isinstance(item, Framed):
                 self._fan_out(item, written)
+                self._bytes -= len(item.body)
             elif not item.done():
                 item.set_result(None)
+        if not self._held:
+            self._bytes = 0
         for outlet in written:
             outlet.flush()
 
@@ -95,11 +113,11 @@ class Outbox:
         self._held = deque(
             (0, _reply(item.outlet, item.id, error) if isinstance(item, _Reply) else item)
             for _, item in self._held
-            if not isinstance(item, _Entry)
+            if not isinstance(item, Framed)
         )
         self.release(self.stored)
 
-    def _fan_out(self, entry: _Entry, written: set[Outlet]) -> None:
+    def _fan_out(self, entry: Framed, written: set[Outlet]) -> None:
         for view, outlets in self._listeners.items():
             framed = entry.frames.get(view)
             if framed is None:

@@ -6,6 +6,8 @@ import orjson
 from websockets.asyncio.server import ServerConnection
 from websockets.http11 import Request, Response
 
+from vtt_protocol.codecs import CODECS
+
 SOCKET_PATH = "/ws"
 
 
@@ -13,6 +15,11 @@ def route(connection: ServerConnection, request: Request, healthy: bool) -> Resp
     """Return None to go on with the websocket handshake."""
     path = request.path.partition("?")[0]
     if path == SOCKET_PATH:
+        offered = ",".join(request.headers.get_all("Sec-WebSocket-Protocol")).replace(" ", "").split(",")
+        if CODECS.keys().isdisjoint(offered):
+            return connection.respond(
+                HTTPStatus.BAD_REQUEST, f"open a websocket with the subprotocol {' or '.join(CODECS)}\n"
+            )
         return None
     if path != "/health":
         return connection.respond(HTTPStatus.NOT_FOUND, f"vtt-bridge serves {SOCKET_PATH} and /health\n")

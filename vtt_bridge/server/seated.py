@@ -8,13 +8,12 @@ from websockets.asyncio.server import ServerConnection
 from websockets.frames import CloseCode
 
 from vtt_bridge.kernel.audience import Seat
-from vtt_bridge.kernel.commit import Commit
 from vtt_bridge.kernel.projection import snapshot_for
 from vtt_bridge.kernel.request import read_params
 from vtt_bridge.server import replay
 from vtt_bridge.server.greeting import Admission
 from vtt_bridge.server.inlet import read_frame
-from vtt_bridge.server.journal import STORE_FAILED
+from vtt_bridge.server.journal import STORE_FAILED, Staged
 from vtt_bridge.server.lobby import Lobby
 from vtt_bridge.server.outlet import Outlet
 from vtt_bridge.server.signatures import DISCOVER, HELLO, SERVER_METHODS, SNAPSHOT, ReadParams
@@ -25,8 +24,6 @@ from vtt_protocol.values import JsonObject
 
 logger = logging.getLogger("vtt_bridge")
 
-MOST_HELD = 1024
-"""How many replies and entries a campaign may have waiting for the store before its senders wait too."""
 _REQUESTS_A_TURN = 16
 
 
@@ -57,7 +54,7 @@ class Seated:
                     return
                 await self._take(frame)
                 taken += 1
-                if len(self._journal.outbox) >= MOST_HELD:
+                if self._journal.outbox.is_full:
                     await self._journal.outbox.caught_up()
                 if self._outlet.is_backed_up:
                     await self._outlet.drained()
@@ -88,7 +85,7 @@ class Seated:
     async def _take(self, frame: str | bytes) -> None:
         id, wants_reply, request = read_frame(self._outlet.codec, frame)
         outcome: JsonObject | BridgeError
-        commit: Commit | None = None
+        commit: Staged | None = None
         try:
             self._limit.spend()
             if isinstance(request, BridgeError):

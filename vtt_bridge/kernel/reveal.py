@@ -1,0 +1,38 @@
+"""Revealing a private or blind command after the fact."""
+
+from vtt_bridge.kernel.audience import Audience
+from vtt_bridge.kernel.plugin import command
+from vtt_bridge.kernel.record import Said
+from vtt_bridge.kernel.transaction import Transaction
+from vtt_bridge.kernel.undo import EntryParams, History, first_of
+from vtt_bridge.kernel.values import Event
+from vtt_protocol.errors import Refused
+
+
+class Revealed(Event):
+    """A secret entry was revealed. Its events follow this one, as a retelling: they have no effect."""
+
+    type = "log.revealed"
+    seq: int
+
+
+@command("log.reveal")
+def reveal(tx: Transaction, params: EntryParams, history: History) -> None:
+    """Tell the events of a private or blind command, and of its answers, to those who see public ones."""
+    first = first_of(tx, params, history)
+    secret = [
+        (commit, event, event.if_public)
+        for commit in history.family
+        for event in commit.events
+        if event.if_public is not None
+    ]
+    if not secret:
+        raise Refused(f"entry {first.seq} has no private or blind events to reveal")
+    # Hidden characters, and the numbers on a sheet, stay as secret as they are in any public roll.
+    tx.emit(Revealed(seq=first.seq), f"Entry {first.seq} is revealed:", to=Audience(secret[0][2][0]))
+    for commit, event, audiences in secret:
+        parts = zip(event.parts, audiences, strict=True)
+        tx._record.events.append((event.type, [Said(tx._scope, Audience(to), p.data, p.text) for p, to in parts]))
+        tx._by_hand |= commit.by_hand
+    if first.label is not None:
+        tx.label(first.label)

@@ -1,0 +1,128 @@
+"""The part of a transaction that runs other plugins' code: contracts, hooks and methods."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar, cast
+
+from vtt_bridge.kernel.audience import GMS, Audience
+from vtt_bridge.kernel.faults import PluginFault
+from vtt_bridge.kernel.names import quoted
+from vtt_bridge.kernel.plugin import Contract, HookSpec
+from vtt_bridge.kernel.request import Options, Request, read_request
+from vtt_bridge.kernel.rules import Implementation, Owned
+from vtt_bridge.kernel.transaction.telling import Telling
+from vtt_bridge.kernel.values import Adjustment, Call, Value, to_wire
+from vtt_protocol.errors import BridgeError, InvalidParams
+from vtt_protocol.values import JsonObject
+
+V = TypeVar("V", bound=Value)
+C = TypeVar("C", bound=Contract)
+
+
+class Calling(Telling):
+    more_params: JsonObject
+
+    def use(self, contract: type[C]) -> C:
+        """The campaign's provider of a contract. List the contract in `requires`, or ask `has` first."""
+        if contract not in self._rules.providers:
+            raise LookupError(f"no plugin provides the contract {contract.__name__}")
+        return cast(C, self._rules.providers[contract])
+
+    def has(self, contract: type[Contract]) -> bool:
+        """Whether some plugin provides a contract."""
+        return contract in self._rules.providers
+
+    def stage(self, spec: HookSpec, value: V, /, *, to: Audience = GMS, **context: Any) -> V:
+        """Pass a value through a stage hook, one plugin at a time, tracing each adjustment for `to`.
+
+        The value goes by the name of the spec's second argument.
+        """
+        for each in self._rules.hooks[spec.__name__]:
+            context[spec.__code__.co_varnames[1]] = value
+            if (returned := self._invoke(each, context)) is not None:
+                try:
+                    value = self._adjusted(spec.__name__, each.code.plugin, value, to, returned)
+                except (TypeError, ValueError) as error:
+                    raise PluginFault(each.code, error) from error
+        return value
+
+    def _adjusted(self, stage: str, plugin: str, value: V, to: Audience, returned: Any) -> V:
+        for each in returned if isinstance(returned, list | tuple) else [returned]:
+            if each is None:
+                continue
+            if not isinstance(each, Adjustment):
+                raise TypeError(f"{stage} must return adjust(...), a list of those, or None, not {each!r}")
+            if strange := each.changes.keys() - type(value).model_fields:
+                raise TypeError(f"{stage} can adjust {', '.join(type(value).model_fields)}, not {min(strange)}")
+            adjusted = value.but(**each.changes)
+            old, new = to_wire(value), to_wire(adjusted)
+            if changed := [name for name in new if old[name] != new[name]]:
+                values = {"before": {n: old[n] for n in changed}, "after": {n: new[n] for n in changed}}
+                self._trace(stage, plugin, each.reason, to & each.to, values)
+            value = adjusted
+        return value
+
+    def collect(self, spec: HookSpec, /, **arguments: Any) -> list[Any]:
+        """Call each implementation of a hook in order, and return the answers that are not None."""
+        hooks = self._rules.hooks[spec.__name__]
+        return [answer for each in hooks if (answer := self._invoke(each, arguments)) is not None] if hooks else []
+
+    def call(self, call: Call) -> Any:
+        """Run a method as part of this command, with the sender's rights, and return what it returns."""
+        request, outer = self._request_for(call), self.more_params
+        self.more_params = request.more_params
+        try:
+            return self._dispatch(request)
+        finally:
+            self.more_params = outer
+
+    def check_call(self, call: Call) -> None:
+        """Raise what `call` would for an unknown method or params of the wrong shape, without running it."""
+        self._request_for(call)
+
+    def _request_for(self, call: Call) -> Request:
+        if misplaced := call.params.keys() & Options.model_fields:
+            raise InvalidParams(f"{min(misplaced)} belongs to the request itself, not among the params inside it")
+        return read_request(self._rules, self.seat, call.method, call.params)
+
+    def _dispatch(self, request: Request, *looked_up: Any) -> Any:
+        signature, code, takes_params = request.method
+        if signature.makes_entry:
+            for each in self._rules.hooks["before_command"]:
+                self._invoke(each, {"method": signature.name, "params": request.params})
+        return self._run(code, self, request.params, *looked_up) if takes_params else self._run(code, self)
+
+    def read_notation(self, text: str) -> Call:
+        """The call that typed dice stand for. Raises `InvalidParams` if no plugin can read them."""
+        objections = []
+        for _, reader in self._rules.notations:
+            try:
+                if isinstance(call := self._run(reader, text), Call):
+                    return call
+            except InvalidParams as objection:
+                objections.append(objection)
+        if objections:
+            raise objections[0]
+        examples = " or ".join(example for example, _ in self._rules.notations)
+        advice = f"try {examples}" if examples else "no plugin in this campaign reads dice notation"
+        raise InvalidParams(f"cannot read {quoted(text)} as dice; {advice}")
+
+    @property
+    def tables(self) -> Mapping[str, Mapping[str, Any]]:
+        """Every table in the campaign's settings, by a name such as `game.table`."""
+        return self._rules.tables
+
+    def _invoke(self, implementation: Implementation, arguments: Mapping[str, Any]) -> Any:
+        wanted = [self if name == "tx" else arguments[name] for name in implementation.arguments]
+        return self._run(implementation.code, *wanted)
+
+    def _run(self, code: Owned, /, *arguments: Any, **named: Any) -> Any:
+        """Run a plugin's code under its name, so that the trace and any failure point to it."""
+        outer, self._plugin = self._plugin, code.plugin
+        try:
+            return code.function(*arguments, **named)
+        except BridgeError:
+            raise
+        except (Exception, SystemExit) as error:
+            raise PluginFault(code, error) from error
+        finally:
+            self._plugin = outer
