@@ -1,6 +1,7 @@
 """The characters contract, as other plugins use it."""
 
 from collections.abc import Collection
+from typing import Any
 
 from vtt_bridge.api import (
     Forbidden,
@@ -13,7 +14,7 @@ from vtt_bridge.api import (
     unknown,
     viewers_of,
 )
-from vtt_plugins.characters.sheets import IDENTITY, Identity
+from vtt_plugins.characters.sheets import IDENTITY, Identity, parts
 from vtt_plugins.contracts.characters import (
     CONDITIONS,
     DEAD,
@@ -22,12 +23,14 @@ from vtt_plugins.contracts.characters import (
     Characters,
     Conditions,
     ConditionsChanged,
+    SheetPart,
+    before_action,
 )
 
 
 class CharacterSettings(Settings):
     carried_only: bool = False
-    """Players may attack only with their bare hands and the weapons on their sheets."""
+    """Players may attack only with their bare hands and the weapons and dice on their sheets."""
 
 
 class Roster(Plugin, Characters):
@@ -56,11 +59,24 @@ class Roster(Plugin, Characters):
             raise Forbidden(f"{id} is not yours to act for; a player acts for the characters that their seat owns")
         return _of_system(character, system)
 
-    def check_able(self, tx: Transaction, character: Character, deed: str, *, awake: bool = True) -> None:
-        conditions = CONDITIONS.of(tx, character.id).conditions
-        for state in (DEAD, UNCONSCIOUS) if awake else (DEAD,):
-            if state in conditions:
-                raise Refused(f"{character.name} is {state}, and cannot {deed}")
+    def party(self, tx: Transaction) -> list[Character]:
+        subjects = {id: tx.subject(id) for id in tx.all(IDENTITY)}
+        return [
+            self.get(tx, id) for id, subject in subjects.items() if subject and subject.owner and not subject.hidden
+        ]
+
+    def has_part(self, tx: Transaction, character: Character, part: SheetPart[Any]) -> bool:
+        return character.system in part.systems or part in parts(tx, character.system)
+
+    def check_able(
+        self, tx: Transaction, character: Character, deed: str, *, awake: bool = True, target: str | None = None
+    ) -> None:
+        _refuse_if(tx, character, deed, DEAD, *([UNCONSCIOUS] if awake else []))
+        if awake:
+            tx.collect(before_action, character=character, deed=deed, target=target)
+
+    def check_awake(self, tx: Transaction, character: Character, deed: str) -> None:
+        _refuse_if(tx, character, deed, DEAD, UNCONSCIOUS)
 
     def check_carried(self, tx: Transaction, character: Character, item: str, carried: Collection[str]) -> None:
         if self.settings.carried_only and tx.seat.role != "gm" and item not in carried:
@@ -86,6 +102,13 @@ class Roster(Plugin, Characters):
     def _not_found(self, tx: Transaction, id: str) -> NotFound:
         """Worded the same whether the character is hidden or was never there."""
         return NotFound(unknown("character", id, self._visible(tx)))
+
+
+def _refuse_if(tx: Transaction, character: Character, deed: str, *states: str) -> None:
+    conditions = CONDITIONS.of(tx, character.id).conditions
+    for state in states:
+        if state in conditions:
+            raise Refused(f"{character.name} is {state}, and cannot {deed}")
 
 
 def _of_system(character: Character, system: str | None) -> Character:

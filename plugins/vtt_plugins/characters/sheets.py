@@ -39,7 +39,9 @@ def systems(tx: Transaction) -> list[str]:
 
 
 def parts(tx: Transaction, system: str) -> list[SheetPart[Any]]:
-    return [kind for kind in tx.kinds if isinstance(kind, SheetPart) and system in (kind.systems or [system])]
+    """A system's own parts, and then those that they borrow."""
+    own = [kind for kind in tx.kinds if isinstance(kind, SheetPart) and system in (kind.systems or [system])]
+    return list(dict.fromkeys([*own, *(borrowed for part in own for borrowed in part.borrows)]))
 
 
 def read_sheet(tx: Transaction, character: Character) -> dict[str, Any]:

@@ -14,6 +14,7 @@ V = TypeVar("V", bound=Value)
 DEAD, UNCONSCIOUS = "dead", "unconscious"
 
 CharacterId = Annotated[str, Field(max_length=100)]
+CharacterIds = Annotated[list[CharacterId], Field(max_length=200)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,9 +23,11 @@ class SheetPart(Kind[V]):
 
     Its name starts with `sheet.`, its id is the character's, and every field of its model has a default
     or gets one from `sheet_start`. `systems` limits it to some game systems, and brings those into being.
+    `borrows` gives those systems other plugins' parts too.
     """
 
     systems: tuple[str, ...] = ()
+    borrows: tuple["SheetPart[Any]", ...] = ()
 
     def __post_init__(self) -> None:
         if not self.name.startswith("sheet.") or isinstance(self.seen_by, Audience):
@@ -48,6 +51,11 @@ class Conditions(Value):
 
 
 CONDITIONS = SheetPart("sheet.conditions", Conditions, viewers_of)
+
+
+def has_condition(tx: Transaction, character: str, *any_of: str) -> bool:
+    """Plugins ask this before acting on a condition, so that a GM can end one by taking it off the sheet."""
+    return not set(any_of).isdisjoint(CONDITIONS.of(tx, character).conditions)
 
 
 class ConditionsChanged(Event):
@@ -80,10 +88,14 @@ def sheet_changed(tx: Transaction, character: Character, edit: SheetEdit) -> Non
     """Called once a GM has created or edited a sheet: check it, and bring what follows from it up to date."""
 
 
+def before_action(tx: Transaction, character: Character, deed: str, target: str | None) -> None:
+    """Called before a character does something on purpose, such as "attack". Raise `Refused` to prevent it."""
+
+
 class Characters(Contract):
     kinds: Declared = (CONDITIONS,)
     events: Declared = (ConditionsChanged,)
-    hooks: Declared = (sheet_start, sheet_changed)
+    hooks: Declared = (sheet_start, sheet_changed, before_action)
 
     @abstractmethod
     def get(self, tx: Transaction, id: str) -> Character:
@@ -107,8 +119,22 @@ class Characters(Contract):
         """Like `target`, for the one who acts. Raises `Forbidden` unless the sender owns it or is a GM."""
 
     @abstractmethod
-    def check_able(self, tx: Transaction, character: Character, deed: str, *, awake: bool = True) -> None:
-        """Raise `Refused` if the character is dead, or is unconscious and has to be `awake` for the deed."""
+    def party(self, tx: Transaction) -> list[Character]:
+        """The characters that have an owner and are not hidden."""
+
+    @abstractmethod
+    def has_part(self, tx: Transaction, character: Character, part: SheetPart[Any]) -> bool:
+        """Whether sheets of this character's system have that part."""
+
+    @abstractmethod
+    def check_able(
+        self, tx: Transaction, character: Character, deed: str, *, awake: bool = True, target: str | None = None
+    ) -> None:
+        """Raise `Refused` if the character is dead or, for a deed done `awake`, unconscious or otherwise stopped."""
+
+    @abstractmethod
+    def check_awake(self, tx: Transaction, character: Character, deed: str) -> None:
+        """Raise `Refused` if the character is dead or unconscious, for a deed that takes no free hand or turn."""
 
     @abstractmethod
     def check_carried(self, tx: Transaction, character: Character, item: str, carried: Collection[str]) -> None:

@@ -1,16 +1,91 @@
 """The damage contract: ORE weapons and armour, and the way from a hit to a wound."""
 
 from abc import abstractmethod
-from typing import Annotated, Any
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from vtt_bridge.api import Contract, Declared, Event, Name, Transaction, Value, owner_of
-from vtt_plugins.contracts.characters import SheetPart
-from vtt_plugins.contracts.pools import SYSTEM, DiceSet
-from vtt_plugins.contracts.wounds import Harm
+from vtt_plugins.contracts.characters import Character, SheetPart
+from vtt_plugins.contracts.damage_formula import read_formula
+from vtt_plugins.contracts.pool_notation import PoolText
+from vtt_plugins.contracts.pools import SYSTEM, Attempt, DiceSet, StatName
+from vtt_plugins.contracts.wounds import Harm, Location
 
 Rating = Annotated[int, Field(ge=0, le=100)]
+
+
+def _readable(text: str) -> str:
+    read_formula(text)
+    return text
+
+
+DamageText = Annotated[str, Field(max_length=100), AfterValidator(_readable)]
+Reach = Literal["melee", "thrown", "ranged", "gunfire"]
+
+
+class Qualities(Value):
+    """What weapons and attacking powers can both have."""
+
+    penetration: Rating = 0
+    explosive: bool = False
+    """Armour that its Penetration brings to zero is destroyed."""
+    area: PoolText | None = None
+    burn: bool = False
+    daze: bool = False
+    chemical: bool = False
+    """Its Daze lasts minutes instead of rounds."""
+    spray: Rating = 0
+
+
+class Weapon(Qualities):
+    """A row of the weapons table."""
+
+    damage: DamageText | None = None
+    """May be left out of a row that has Area dice."""
+    skill: Name = "ranged_weapon"
+    stat: StatName | None = None
+    """By default, the skill's."""
+    reach: Reach | None = None
+    """By default melee for brawling and melee_weapon, thrown for athletics, and otherwise gunfire."""
+    hands: int = Field(default=1, ge=0, le=2)
+    capacity: Annotated[int, Field(ge=1)] | None = None
+    """Rounds of ammunition. With none, it never runs dry."""
+    location: Name | None = None
+    """Where it always lands, on a body that has such a place."""
+    chokes: bool = False
+    unarmed: bool = False
+    """Needs no carrying."""
+    aliases: list[Name] = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _does_something(self) -> Self:
+        if self.damage is None and self.area is None:
+            raise ValueError('damage is required, as in damage = "W+1 in SK"')
+        return self
+
+
+class Force(Value):
+    """What throws a target back."""
+
+    dice: int
+    boosters: int = 0
+    doublings: int = 0
+    """Of mass capacity, from No Upward Limit."""
+
+
+class Wielded(Weapon):
+    """A weapon as one character uses it."""
+
+    name: str
+    reach: Reach
+    pool: PoolText | None = None
+    """Its own dice, in place of a stat and a skill."""
+    power: bool = False
+    every_set: bool = False
+    """Each set is a hit."""
+    force: Force | None = None
 
 
 class Layer(Value):
@@ -22,6 +97,9 @@ class Layer(Value):
     hardened: bool | None = None
     covers: Annotated[list[Name], Field(max_length=30)] | None = None
     """Locations, or "arm" and "leg" for all such. An empty list is everything."""
+
+    def is_over(self, name: str, location: Location) -> bool:
+        return not self.covers or name in self.covers or location.role in self.covers
 
 
 def _layers(given: Any) -> Any:
@@ -61,6 +139,16 @@ class Blow(Value):
     """On top of the weapon's own."""
     cover: Layers = Field(default_factory=list)
     ignore_armor: bool = False
+    arms: Wielded | None = None
+    """The weapon as the attacker uses it. By default, its row."""
+    cause: str = "attack"
+    """Or such as "area", "burn", "impact", "threat" or "cold"."""
+    maneuvers: list[str] = Field(default_factory=list)
+    caught: list[str] = Field(default_factory=list)
+    """Who else is within the radius of an Area."""
+    area_dice: int = 0
+    follow_up: bool = False
+    """More of an attack that has already hurt this target."""
 
 
 class Hit(Value):
@@ -83,6 +171,25 @@ class Dealt(Harm):
     location: str
 
 
+class Landed(Value):
+    """How a weapon's blow turned out."""
+
+    location: str
+    width: int
+    """What HAR left of it, or 0 if it was stopped."""
+    before_armor: Harm
+    dealt: Harm
+
+
+class Harmed(Event):
+    """Damage that is spread over a body. Whoever may see its wounds also gets the `locations`."""
+
+    type = "ore.harmed"
+    target: str
+    attacker: str | None
+    cause: str
+
+
 class Damaged(Event):
     """A blow landed. Whoever may see the target's wounds also gets the `shock` and `killing` that got through."""
 
@@ -91,6 +198,30 @@ class Damaged(Event):
     attacker: str | None
     weapon: str | None
     location: str
+
+
+def weapon_named(tx: Transaction, wielder: str, name: str) -> None:
+    """Return a `Wielded` for something that a character can attack with and that is in no table, or None."""
+
+
+def ore_weapon(tx: Transaction, weapon: Wielded, wielder: str) -> None:
+    """Stage: a weapon, as this character uses it."""
+
+
+def ore_absorb(tx: Transaction, blow: Blow, harms: dict[str, Harm]) -> None:
+    """Return True to take damage that got through armour in some other way than as wounds."""
+
+
+def ore_hurt(tx: Transaction, blow: Blow) -> None:
+    """Called after any damage has got through and been taken."""
+
+
+def ore_struck(tx: Transaction, blow: Blow, landed: Landed) -> None:
+    """Called after a weapon has hit, even if armour stopped it."""
+
+
+def ore_missed(tx: Transaction, blow: Blow) -> None:
+    """Called after an attack has missed."""
 
 
 def ore_hit(tx: Transaction, hit: Hit, blow: Blow) -> None:
@@ -111,9 +242,44 @@ def ore_wound(tx: Transaction, damage: Harm, blow: Blow, hit: Hit) -> None:
 
 class Damage(Contract):
     kinds: Declared = (GEAR,)
-    events: Declared = (Damaged,)
-    hooks: Declared = (ore_hit, ore_armor, ore_damage, ore_wound)
+    events: Declared = (Damaged, Harmed)
+    hooks: Declared = (
+        weapon_named,
+        ore_weapon,
+        ore_hit,
+        ore_armor,
+        ore_damage,
+        ore_wound,
+        ore_absorb,
+        ore_hurt,
+        ore_struck,
+        ore_missed,
+    )
 
     @abstractmethod
     def strike(self, tx: Transaction, blow: Blow) -> Dealt:
         """Take a blow through armour, announce it, mark it, and return what got through."""
+
+    @abstractmethod
+    def spread(self, tx: Transaction, blow: Blow, harms: Mapping[str, Harm]) -> dict[str, Harm]:
+        """Like `strike`, for harm that has no width, at several locations at once."""
+
+    @abstractmethod
+    def weapon(self, tx: Transaction, name: str | None, wielder: str | None = None) -> Wielded:
+        """Look up a weapon, or with no name the one that the wielder falls back on."""
+
+    @abstractmethod
+    def attempt(self, tx: Transaction, attacker: Character, arms: Wielded, *, spray: bool = False) -> Attempt:
+        """The roll for an attack with a weapon. Raises `Refused` if it cannot be used in that way."""
+
+    @abstractmethod
+    def check_wields(self, tx: Transaction, attacker: Character, arms: Wielded, caught: list[str]) -> None:
+        """Raise unless the sender may have the attacker use this weapon, with these others in its radius."""
+
+    @abstractmethod
+    def check_target(self, tx: Transaction, target: Character) -> None:
+        """Raise `Refused` unless this is something that these rules can damage."""
+
+    @abstractmethod
+    def layers(self, tx: Transaction, wearer: str, layers: list[Layer]) -> list[Layer]:
+        """Check armour or cover against the tables, and fill in its ratings."""

@@ -219,3 +219,11 @@ class Percentile(Contract):
     @abstractmethod
     def wound(self, tx: Transaction, target: str, points: int) -> int:
         """Deal damage, announce it, and return how much it came to after adjustments."""
+
+    @abstractmethod
+    def restore(self, tx: Transaction, target: str, points: int) -> int:
+        """Give wound points back, up to the most that the target has, and return how many that was."""
+
+    @abstractmethod
+    def outcomes(self, tx: Transaction, check: Check) -> list[Roll]:
+        """What `roll` would give for each of the hundred ways that the dice can fall."""

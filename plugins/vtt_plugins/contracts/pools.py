@@ -1,13 +1,13 @@
 """The pools contract: One-Roll Engine dice, from a sheet or a typed pool to the set that is used."""
 
 from abc import abstractmethod
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
 from vtt_bridge.api import Contract, Declared, Event, Later, Name, Transaction, Value, name_key, owner_of
 from vtt_plugins.contracts.characters import CharacterId, SheetPart
-from vtt_plugins.contracts.pool_notation import MOST_DICE, PoolText
+from vtt_plugins.contracts.pool_notation import MOST_DICE, Pool, PoolText
 
 SYSTEM = "ore"
 
@@ -50,7 +50,29 @@ class Abilities(Value):
 ABILITIES = SheetPart("sheet.ore", Abilities, owner_of, systems=(SYSTEM,))
 
 
-class RollParams(Value):
+class RollOptions(Value):
+    """What any roll can be given, whatever its dice."""
+
+    difficulty: Face = 1
+    """The least height that counts."""
+    bonus: DiceCount = 0
+    """Bonus dice."""
+    penalty: DiceCount = 0
+    """Penalty dice."""
+    extra_time: Annotated[int, Field(ge=0, le=2)] = 0
+    """Dice for taking longer. With aiming and Inspiration, they come to at most 2."""
+    limb: Name | None = None
+    """A hit location that the action needs. It is refused if that limb is useless."""
+    wiggle: Literal["best"] | list[Face] | None = None
+    """The faces for wiggle dice, given ahead. Otherwise they are asked for after the roll."""
+    choose_set: bool = False
+    """Ask which set to use if there are several, instead of taking the widest, then tallest."""
+
+    def options(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in RollOptions.model_fields}
+
+
+class RollParams(RollOptions):
     pool: int | Annotated[str, Field(max_length=600)] | None = None
     """A number of dice, or text such as "6d+2hd+1wd", in place of a stat and a skill."""
     character: CharacterId | None = None
@@ -59,16 +81,13 @@ class RollParams(Value):
     """May be left out if the skill has one."""
     skill: Name | None = None
     """One that is not on the sheet adds no dice."""
-    difficulty: Face = 1
-    """The least height that counts."""
-    bonus: DiceCount = 0
-    """Bonus dice."""
-    penalty: DiceCount = 0
-    """Penalty dice."""
-    wiggle: Literal["best"] | list[Face] | None = None
-    """The faces for wiggle dice, given ahead. Otherwise they are asked for after the roll."""
-    choose_set: bool = False
-    """Ask which set to use if there are several, instead of taking the widest, then tallest."""
+
+
+class Modifier(Value):
+    reason: str
+    dice: int = 0
+    """A bonus or, below 0, a penalty."""
+    gobble: int = 0
 
 
 class Attempt(RollParams):
@@ -78,6 +97,39 @@ class Attempt(RollParams):
     """Such as "attack"."""
     target: str | None = None
     weapon: str | None = None
+    power: str | None = None
+    """The Miracle whose dice these are."""
+    roller: str | None = None
+    """Who or what rolls a pool that is no character's."""
+    yards: float | None = None
+    """How far off the target is."""
+    hands: int = 0
+    spray: int = 0
+    """Spray dice."""
+    capacity: int | None = None
+    """The weapon's, if it can run dry."""
+    burst: bool = False
+    """Whether it uses a round of ammunition for each die."""
+    aim: int = 0
+    modifiers: list[Modifier] = Field(default_factory=list)
+    fixed: list[Face] = Field(default_factory=list)
+    """Dice that are set before the rest are rolled."""
+    determined: bool = False
+    also: list["Attempt"] = Field(default_factory=list)
+    """Other actions that share the roll. The smallest of the pools is used."""
+
+
+class StatChoice(Value):
+    stat: StatName | None
+
+
+class TraitDice(Value):
+    """A character's dice in one stat or skill."""
+
+    normal: int = Field(ge=0)
+    hard: int = Field(ge=0)
+    wiggle: int = Field(ge=0)
+    usable: bool = True
 
 
 class PoolPlan(Value):
@@ -89,6 +141,20 @@ class PoolPlan(Value):
     bonus: int = Field(ge=0)
     penalty: int = Field(ge=0)
     difficulty: Face
+    aid: int = Field(default=0, ge=0)
+    """Bonus dice from aiming, extra time and Inspiration, which share a limit."""
+    offset: int = Field(default=0, ge=0)
+    """Cancels penalty dice, but never becomes a bonus."""
+    gobble: int = Field(default=0, ge=0)
+    """Each takes a die from the tallest set."""
+
+
+class Planned(NamedTuple):
+    """What would be rolled."""
+
+    pool: Pool
+    difficulty: int
+    gobble: int
 
 
 class Dice(Value):
@@ -101,6 +167,13 @@ class DiceSet(Value):
 
     def __str__(self) -> str:
         return f"{self.width}×{self.height}"
+
+
+def gobble_tallest(sets: list[DiceSet]) -> list[DiceSet]:
+    """Take a die from the tallest set, and return those that are left: widest, then tallest, first."""
+    tallest = max(sets, key=lambda each: each.height, default=None)
+    left = [each.but(width=each.width - 1) if each is tallest else each for each in sets if each.width > 1]
+    return sorted((each for each in left if each.width > 1), key=lambda each: (each.width, each.height), reverse=True)
 
 
 class Reading(Value):
@@ -122,6 +195,8 @@ class Roll(Value):
     """The set that is used."""
     success: bool | None = None
     """Null while wiggle dice wait for their faces."""
+    gobbled: list[Face] = Field(default_factory=list)
+    """The faces that penalties took out of sets."""
     botch: bool = False
     near_miss: bool = False
 
@@ -134,12 +209,33 @@ class Rolled(Event, Roll):
     action: str
     target: str | None
     weapon: str | None
+    power: str | None
 
 
 class Rolling(Rolled):
     """A roll that waits for a choice, as far as it is known. `ore.rolled` follows with the answer."""
 
     type = "ore.rolling"
+
+
+def ore_stat(tx: Transaction, choice: StatChoice, character: str, skill: str) -> None:
+    """Stage: the stat that goes with a skill, when the roll names none."""
+
+
+def ore_trait(tx: Transaction, dice: TraitDice, character: str, trait: str) -> None:
+    """Stage: the dice in a stat or a skill, whenever they are rolled or counted."""
+
+
+def ore_allowed(tx: Transaction, attempt: Attempt, pool: Pool) -> None:
+    """Called for each of a roll's actions once its pool is known. Raise `Refused` to prevent it; change nothing."""
+
+
+def ore_picked_up(tx: Transaction, attempt: Attempt, pool: Pool) -> None:
+    """Called for each of a roll's actions just before the dice fall: the place to use up what it costs."""
+
+
+def ore_finished(tx: Transaction, attempt: Attempt, roll: Roll) -> None:
+    """Called once a roll is complete and announced, before it has its effect."""
 
 
 def ore_pool(tx: Transaction, pool: PoolPlan, attempt: Attempt) -> None:
@@ -157,11 +253,19 @@ def ore_reading(tx: Transaction, reading: Reading, attempt: Attempt, faces: list
 class Pools(Contract):
     kinds: Declared = (ABILITIES,)
     events: Declared = (Rolled, Rolling)
-    hooks: Declared = (ore_pool, ore_dice, ore_reading)
+    hooks: Declared = (ore_stat, ore_trait, ore_pool, ore_allowed, ore_picked_up, ore_dice, ore_reading, ore_finished)
 
     @abstractmethod
     def stat_for(self, tx: Transaction, character: str, skill: str) -> StatName | None:
         """The stat that a character rolls with a skill, from the sheet or else the campaign's table."""
+
+    @abstractmethod
+    def dice(self, tx: Transaction, character: str, trait: str) -> Pool:
+        """A character's dice in a stat or a skill, with powers and the like counted in."""
+
+    @abstractmethod
+    def plan(self, tx: Transaction, attempt: Attempt) -> Planned:
+        """What `roll` would pick up, or the error that it would raise. It changes and traces nothing."""
 
     @abstractmethod
     def roll(self, tx: Transaction, attempt: Attempt, then: Later | None = None) -> Roll:

@@ -1,7 +1,8 @@
 """The wounds contract: hit locations, and the Shock and Killing marked on them."""
 
 from abc import abstractmethod
-from typing import Literal, Self
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -15,6 +16,11 @@ MOST_HARM = 10_000
 class Harm(Value):
     shock: int = Field(default=0, ge=0, le=MOST_HARM)
     killing: int = Field(default=0, ge=0, le=MOST_HARM)
+
+    @property
+    def weight(self) -> int:
+        """How bad it is, as one number: a point of Killing is worth two of Shock."""
+        return self.shock + 2 * self.killing
 
     def __str__(self) -> str:
         points = [f"{n} {kind}" for n, kind in ((self.shock, "Shock"), (self.killing, "Killing")) if n]
@@ -34,6 +40,12 @@ class Boxes(Harm):
     def all_killing(self) -> bool:
         return self.killing == self.boxes
 
+    def healed(self, shock: int = 0, softened: int = 0, killing: int = 0) -> "Boxes":
+        """With up to this much Shock removed, then Killing removed, then Killing turned into Shock."""
+        left = max(self.killing - killing, 0)
+        softened = min(softened, left)
+        return Boxes(boxes=self.boxes, shock=max(self.shock - shock, 0) + softened, killing=left - softened)
+
     @model_validator(mode="after")
     def _not_overfull(self) -> Self:
         if self.shock + self.killing > self.boxes:
@@ -44,16 +56,26 @@ class Boxes(Harm):
 class Location(Value):
     """A row of a body plan."""
 
-    role: Literal["head", "torso", "arm", "leg"]
+    role: Literal["head", "torso", "arm", "leg", "part"]
     """Whose damage results it follows."""
     faces: list[Face] = Field(min_length=1)
     """The heights that hit it."""
     boxes: int = Field(ge=1, le=1000)
 
 
+def location_at(body: Mapping[str, Location], height: int) -> str:
+    return next(name for name, location in body.items() if height in location.faces)
+
+
+def with_role(body: Mapping[str, Location], *roles: str) -> list[str]:
+    return [name for name, location in body.items() if location.role in roles]
+
+
 class Build(Value):
     body_plan: Name = "human"
     """A row of the campaign's table of bodies."""
+    weight: Annotated[float, Field(gt=0, le=1e15)] | None = None
+    """In pounds, for knockback. A person's, if left out."""
 
 
 class Injuries(Value):
@@ -77,10 +99,20 @@ def wounds_aftermath(tx: Transaction, results: Conditions, target: str, wounds: 
     """Stage: the conditions that these wounds bring. Also asked of the wounds before a change."""
 
 
+def body_of(tx: Transaction, target: str) -> None:
+    """Return a dict of `Location`s for a target whose body is not in the table, or None. The last answer counts."""
+
+
+def wounds_marked(
+    tx: Transaction, target: str, before: dict[str, Boxes], after: dict[str, Boxes], hit: bool, was_dead: bool
+) -> None:
+    """Called once damage is marked and has had its results. `hit` is false if it is not a new injury."""
+
+
 class Wounds(Contract):
     kinds: Declared = (BUILD, INJURIES)
     events: Declared = (Marked,)
-    hooks: Declared = (wounds_aftermath,)
+    hooks: Declared = (body_of, wounds_aftermath, wounds_marked)
 
     @abstractmethod
     def locations(self, tx: Transaction, target: str) -> dict[str, Location]:
@@ -91,5 +123,13 @@ class Wounds(Contract):
         """What is marked at each location."""
 
     @abstractmethod
-    def mark(self, tx: Transaction, target: str, location: str, harm: Harm) -> None:
-        """Mark damage that armour has already had its turn at, and bring on its results."""
+    def mark(self, tx: Transaction, target: str, harms: Mapping[str, Harm], *, hit: bool = True) -> None:
+        """Mark damage, by location, that armour has already had its turn at, and bring on its results."""
+
+    @abstractmethod
+    def mend(self, tx: Transaction, target: str, boxes: Mapping[str, Boxes]) -> None:
+        """Give locations healthier boxes, and lift the results that no longer hold. The caller announces it."""
+
+    @abstractmethod
+    def reassess(self, tx: Transaction, target: str) -> None:
+        """Bring on whatever results the wounds have now, once something has stopped holding them off."""

@@ -15,6 +15,7 @@ from vtt_bridge.api import (
     command,
     hook,
     if_shown,
+    owner_of,
     step,
     unknown,
     viewers_of,
@@ -95,7 +96,9 @@ class MadnessPlugin(Plugin, Madness):
         if not success:
             then = tx.later(self.react, Failure(character=character, gauge=gauge, outcome=outcome))
             options = [(reaction, f"{name} {words}") for reaction, words in _REACTIONS.items()]
-            tx.ask(f"How does {name} react?", then, of=character, options=options, data={"character": character})
+            tx.ask(
+                f"How does {name} react?", then, to=owner_of(character), options=options, data={"character": character}
+            )
         return outcome
 
     @step("madness.reaction")

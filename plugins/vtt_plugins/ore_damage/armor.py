@@ -23,7 +23,7 @@ def filled_in(layer: Layer, table: Mapping[str, Armor], body: Mapping[str, Locat
 
 
 def over(layers: Sequence[Layer], name: str, location: Location, settings: DamageSettings) -> Protection:
-    here = [layer for layer in layers if not layer.covers or {name, location.role} & set(layer.covers)]
+    here = [layer for layer in layers if layer.is_over(name, location)]
     plain, hardened = [each for each in here if not each.hardened], [each for each in here if each.hardened]
     return Protection(
         lar=_stack(settings.lar_layers, (layer.lar or 0 for layer in plain)),

@@ -1,14 +1,13 @@
-"""`ore.attack` and `ore.damage`."""
+"""The damage contract, `ore.attack` and `ore.damage`."""
 
-from typing import Annotated
-
-from pydantic import Field
+import itertools
+from collections.abc import Mapping
 
 from vtt_bridge.api import (
     Call,
     InvalidParams,
-    Name,
     Plugin,
+    Refused,
     Secret,
     Transaction,
     Value,
@@ -18,41 +17,20 @@ from vtt_bridge.api import (
     look_up,
     step,
 )
-from vtt_plugins.contracts.characters import Character, CharacterId, Characters, SheetEdit
-from vtt_plugins.contracts.damage import GEAR, Blow, Damage, Dealt, Layer, Layers, Rating
-from vtt_plugins.contracts.pools import ABILITIES, SYSTEM, Attempt, DiceSet, Face, Pools, Roll, RollParams
-from vtt_plugins.contracts.wounds import MOST_HARM, Harm, Wounds
-from vtt_plugins.ore_damage import armor, demo, striking
-from vtt_plugins.ore_damage.settings import DamageSettings, Weapon
-
-_Points = Annotated[int, Field(ge=0, le=MOST_HARM)]
-
-
-class AttackParams(RollParams):
-    character: CharacterId
-    """Who attacks."""
-    target: CharacterId
-    weapon: Name = "fists"
-    """A row of the weapons table. Its skill is rolled, unless a pool, a stat or a skill is given."""
-    cover: Layers = Field(default_factory=list)
-    """What the target is behind: a row of the armour table, or {"name": ..., "covers": [locations]}."""
+from vtt_plugins.contracts.characters import Character, Characters, SheetEdit
+from vtt_plugins.contracts.damage import GEAR, Blow, Damage, Dealt, Layer, Wielded, ore_missed
+from vtt_plugins.contracts.pools import SYSTEM, Attempt, DiceSet, Pools, Roll, RollParams
+from vtt_plugins.contracts.wounds import Harm, Wounds
+from vtt_plugins.ore_damage import armor, demo, striking, wielding
+from vtt_plugins.ore_damage.params import AttackParams, DamageParams
+from vtt_plugins.ore_damage.settings import DamageSettings
 
 
-class DamageParams(Value):
-    target: CharacterId
-    weapon: Name | None = None
-    """Goes with width and height."""
-    width: Annotated[int, Field(ge=1, le=100)] | None = None
-    height: Face | None = None
-    location: Name | None = None
-    """Goes with shock and killing."""
-    shock: _Points | None = None
-    killing: _Points | None = None
-    penetration: Rating = 0
-    """On top of the weapon's own."""
-    cover: Layers = Field(default_factory=list)
-    """What the target is behind, as for ore.attack."""
-    ignore_armor: bool = False
+class Volley(Value):
+    """An attack whose roll is under way."""
+
+    blows: list[Blow]
+    every_set: bool
 
 
 class OreDamagePlugin(Plugin, Damage):
@@ -61,71 +39,109 @@ class OreDamagePlugin(Plugin, Damage):
     settings: DamageSettings
 
     def strike(self, tx: Transaction, blow: Blow) -> Dealt:
-        return striking.strike(tx, blow.but(cover=self._layers(tx, blow.target, blow.cover)), self.settings)
+        if blow.weapon and not blow.arms:
+            blow = blow.but(arms=self.weapon(tx, blow.weapon))
+        return striking.strike(tx, self._covered(tx, blow), self.settings)
+
+    def spread(self, tx: Transaction, blow: Blow, harms: Mapping[str, Harm]) -> dict[str, Harm]:
+        return striking.spread(tx, self._covered(tx, blow), harms, self.settings)
+
+    def _covered(self, tx: Transaction, blow: Blow) -> Blow:
+        return blow.but(cover=self.layers(tx, blow.target, blow.cover)) if blow.cover else blow
+
+    def weapon(self, tx: Transaction, name: str | None, wielder: str | None = None) -> Wielded:
+        return wielding.weapon(tx, name, wielder, self.settings)
+
+    def attempt(self, tx: Transaction, attacker: Character, arms: Wielded, *, spray: bool = False) -> Attempt:
+        return wielding.attempt(tx, attacker, arms, spray)
+
+    def check_wields(self, tx: Transaction, attacker: Character, arms: Wielded, caught: list[str]) -> None:
+        if not arms.unarmed and not arms.power:
+            tx.use(Characters).check_carried(tx, attacker, arms.name, GEAR.of(tx, attacker.id).weapons)
+        self._check_caught(tx, arms, caught)
+
+    def _check_caught(self, tx: Transaction, arms: Wielded | None, caught: list[str]) -> None:
+        if caught and not (arms and arms.area):
+            raise InvalidParams("caught is only for a weapon that has Area dice")
+        for id in caught:
+            self.check_target(tx, tx.use(Characters).find(tx, id))
+
+    def check_target(self, tx: Transaction, target: Character) -> None:
+        if not tx.use(Characters).has_part(tx, target, GEAR):
+            raise Refused(f"{target.name} plays by the {target.system} rules, not {SYSTEM}")
+
+    def layers(self, tx: Transaction, wearer: str, layers: list[Layer]) -> list[Layer]:
+        body = tx.use(Wounds).locations(tx, wearer) if layers else {}
+        return [armor.filled_in(layer, self.settings.armor, body) for layer in layers]
 
     @command("ore.attack", role="player")
     def attack(self, tx: Transaction, params: AttackParams) -> Roll:
-        """Roll an attack. Its set's width gives the damage, and its height the location."""
+        """Roll an attack outside a combat round. Its set's width gives the damage, and its height the location."""
         characters = tx.use(Characters)
-        attacker = characters.actor(tx, params.character, SYSTEM)
-        target = characters.target(tx, params.target, SYSTEM)
-        name, weapon = look_up("weapon", params.weapon, self.settings.weapons)
-        characters.check_able(tx, attacker, "attack")
-        if not weapon.unarmed:
-            characters.check_carried(tx, attacker, name, GEAR.of(tx, attacker.id).weapons)
-        attempt = Attempt(**params.model_dump(exclude={"cover", "weapon"}), weapon=name, action="attack")
+        attacker = characters.actor(tx, params.character)
+        arms, blows = self.weapon(tx, params.weapon, attacker.id), []
+        for id in (params.target, *params.more_targets):
+            self.check_target(tx, characters.target(tx, id))
+            characters.check_able(tx, attacker, "attack", target=id)
+            cover = self.layers(tx, id, params.cover)
+            blows.append(
+                Blow(target=id, attacker=attacker.id, weapon=arms.name, arms=arms, cover=cover, caught=params.caught)
+            )
+        self.check_wields(tx, attacker, arms, params.caught)
+        if params.pool is not None:
+            characters.check_carried(tx, attacker, "a pool typed in", GEAR.of(tx, attacker.id).weapons)
+        volley = Volley(blows=blows, every_set=params.spray or arms.every_set)
+        if params.more_targets and not volley.every_set:
+            raise Refused("only a spray or a group hits several targets; for multiple actions, use combat.act")
+        given = {name: getattr(params, name) for name in (*RollParams.model_fields, "target", "yards")}
         if params.pool is None and not params.stat and not params.skill:
-            attempt = self._with_weapon_skill(tx, attempt, attacker, name, weapon)
-        blow = Blow(
-            target=target.id, attacker=attacker.id, weapon=name, cover=self._layers(tx, target.id, params.cover)
-        )
-        return tx.use(Pools).roll(tx, attempt, tx.later(self.land, blow))
+            given = {name: value for name, value in given.items() if name not in ("pool", "stat", "skill")}
+        attempt = self.attempt(tx, attacker, arms, spray=params.spray).but(**given)
+        return tx.use(Pools).roll(tx, attempt, tx.later(self.land, volley))
 
     @step("ore.land")
-    def land(self, tx: Transaction, blow: Blow, roll: Roll) -> None:
-        if roll.set:
-            tx.confide(Secret(if_shown(blow.target), {"damage": self.strike(tx, blow.but(set=roll.set))}))
+    def land(self, tx: Transaction, volley: Volley, roll: Roll) -> None:
+        first = volley.blows[0]
+        if roll.set is None:
+            tx.collect(ore_missed, blow=first)
+            return
+        tx.confide(Secret(if_shown(first.target), {"damage": self.strike(tx, first.but(set=roll.set))}))
+        others = [each for each in roll.sets if each.height >= roll.difficulty and each.height != roll.set.height]
+        for dice, blow in zip(
+            others, itertools.cycle([*volley.blows[1:], first]) if volley.every_set else (), strict=False
+        ):
+            self.strike(tx, blow.but(set=dice))
 
     @command("ore.damage")
     def damage(self, tx: Transaction, params: DamageParams) -> None:
-        """Deal damage with no roll. The result has the `location`, `shock` and `killing` that got through."""
-        target = tx.use(Characters).target(tx, params.target, SYSTEM)
-        blow = Blow(target=target.id, **params.model_dump(include={"penetration", "cover", "ignore_armor"}))
+        """Deal damage with no attack roll. The result has the `location`, `shock` and `killing` that got through."""
+        target = tx.use(Characters).target(tx, params.target)
+        self.check_target(tx, target)
+        blow = Blow(target=target.id, **params.model_dump(include={"penetration", "cover", "ignore_armor", "caught"}))
         by_weapon = (params.weapon, params.width, params.height) != (None, None, None)
         by_points = (params.shock, params.killing) != (None, None)
         if params.weapon and params.width and params.height and not by_points and not params.location:
-            name, _ = look_up("weapon", params.weapon, self.settings.weapons)
-            blow = blow.but(weapon=name, set=DiceSet(width=params.width, height=params.height))
+            arms = self.weapon(tx, params.weapon)
+            blow = blow.but(weapon=arms.name, arms=arms, set=DiceSet(width=params.width, height=params.height))
         elif params.location and by_points and not by_weapon:
             blow = blow.but(location=params.location, harm=Harm(shock=params.shock or 0, killing=params.killing or 0))
         else:
             raise InvalidParams("give either weapon, width and height, or location with shock or killing")
+        self._check_caught(tx, blow.arms, params.caught)
         tx.confide(Secret(if_shown(target.id), dict(self.strike(tx, blow))))
 
     @hook
     def sheet_changed(self, tx: Transaction, character: Character, edit: SheetEdit) -> None:
-        if character.system != SYSTEM:
+        gear = tx.get(GEAR, character.id)
+        if gear is None:
             return
-        gear = GEAR.of(tx, character.id)
-        if "weapons" in edit.given:
+        is_new = edit.before(GEAR) is None
+        if is_new or "weapons" in edit.given:
             gear = gear.but(weapons=[look_up("weapon", name, self.settings.weapons)[0] for name in gear.weapons])
-        if "armor" in edit.given:
-            gear = gear.but(armor=self._layers(tx, character.id, gear.armor))
+        if is_new or "armor" in edit.given:
+            gear = gear.but(armor=self.layers(tx, character.id, gear.armor))
         tx.put(GEAR, character.id, gear)
 
     @hook
     def demo(self) -> list[Call]:
         return demo.CALLS
-
-    def _with_weapon_skill(
-        self, tx: Transaction, attempt: Attempt, attacker: Character, name: str, weapon: Weapon
-    ) -> Attempt:
-        """A skill named after the weapon itself comes before the one in its row."""
-        pools = tx.use(Pools)
-        skill = name if name in ABILITIES.of(tx, attacker.id).skills else weapon.skill
-        stat = weapon.stat or pools.stat_for(tx, attacker.id, skill) or pools.stat_for(tx, attacker.id, weapon.skill)
-        return attempt.but(skill=skill, stat=stat)
-
-    def _layers(self, tx: Transaction, wearer: str, layers: list[Layer]) -> list[Layer]:
-        body = tx.use(Wounds).locations(tx, wearer) if layers else {}
-        return [armor.filled_in(layer, self.settings.armor, body) for layer in layers]

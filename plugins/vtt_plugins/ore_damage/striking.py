@@ -1,4 +1,4 @@
-"""One blow, through each stage from the hit to the wound."""
+"""Damage, through each stage from the hit to the wound."""
 
 from collections.abc import Mapping
 
@@ -9,53 +9,107 @@ from vtt_plugins.contracts.damage import (
     Blow,
     Damaged,
     Dealt,
+    Harmed,
     Hit,
+    Landed,
     Protection,
+    ore_absorb,
     ore_armor,
     ore_damage,
     ore_hit,
+    ore_hurt,
+    ore_struck,
     ore_wound,
 )
-from vtt_plugins.contracts.wounds import Harm, Location, Wounds
+from vtt_plugins.contracts.damage_formula import read_formula
+from vtt_plugins.contracts.wounds import Harm, Location, Wounds, location_at
 from vtt_plugins.ore_damage import armor
-from vtt_plugins.ore_damage.formula import read_formula
-from vtt_plugins.ore_damage.settings import DamageSettings, Weapon
+from vtt_plugins.ore_damage.settings import DamageSettings
+
+_NOTHING = Harm()
 
 
 def strike(tx: Transaction, blow: Blow, settings: DamageSettings) -> Dealt:
-    wounds, seen = tx.use(Wounds), if_shown(blow.target)
-    body = wounds.locations(tx, blow.target)
-    weapon = look_up("weapon", blow.weapon, settings.weapons)[1] if blow.weapon else None
-    hit = tx.stage(ore_hit, _hit(blow, weapon, body), to=seen, blow=blow)
-    _, location = look_up("location", hit.location, body)
-    lar, har = (0, 0) if blow.ignore_armor else _armor_left(tx, blow, hit, location, settings)
-    harm = _through_har(tx, blow, hit, weapon, har)
-    if harm is not None:
-        harm = tx.stage(ore_damage, harm, to=seen, blow=blow, hit=hit)
-        if lar:
-            harm = armor.through_lar(harm, lar)
-            tx.note("ore_armor", f"LAR {lar} softens it", to=owner_of(blow.target), **dict(harm))
-        harm = tx.stage(ore_wound, harm, to=seen, blow=blow, hit=hit)
-    harm = harm or Harm()
-    name = tx.use(Characters).get(tx, blow.target).name
+    body, seen = tx.use(Wounds).locations(tx, blow.target), if_shown(blow.target)
+    hit = tx.stage(ore_hit, _hit(blow, body), to=seen, blow=blow)
+    landed = _through_armor(tx, blow, hit, look_up("location", hit.location, body)[1], settings)
+    if blow.arms is None or blow.arms.damage:
+        name = tx.use(Characters).get(tx, blow.target).name
+        place = f" in the {hit.location.replace('_', ' ')}" if len(body) > 1 else ""
+        event = Damaged(target=blow.target, attacker=blow.attacker, weapon=blow.weapon, location=hit.location)
+        figures = Secret(seen, dict(landed.dealt), f"({landed.dealt})")
+        tx.emit(event, f"{name} is hit{place}.", to=viewers_of(blow.target), secrets=[figures])
+        _take(tx, blow, {hit.location: landed.dealt})
+    if blow.arms:
+        tx.collect(ore_struck, blow=blow, landed=landed)
+    return Dealt(location=hit.location, **dict(landed.dealt))
+
+
+def spread(tx: Transaction, blow: Blow, harms: Mapping[str, Harm], settings: DamageSettings) -> dict[str, Harm]:
+    body, dealt = tx.use(Wounds).locations(tx, blow.target), {}
+    for name, harm in harms.items():
+        hit = Hit(location=name, width=0, penetration=blow.penetration)
+        here = blow.but(arms=None, harm=harm, location=name)
+        if (through := _through_armor(tx, here, hit, body[name], settings).dealt) != _NOTHING:
+            dealt[name] = through
+    who = tx.use(Characters).get(tx, blow.target).name
+    tally = "; ".join(f"{name.replace('_', ' ')}: {harm}" for name, harm in dealt.items()) or "no damage"
     tx.emit(
-        Damaged(target=blow.target, attacker=blow.attacker, weapon=blow.weapon, location=hit.location),
-        f"{name} is hit in the {hit.location.replace('_', ' ')}.",
+        Harmed(target=blow.target, attacker=blow.attacker, cause=blow.cause),
+        f"{who} is caught by the {'blast' if blow.cause == 'area' else blow.cause}.",
         to=viewers_of(blow.target),
-        secrets=[Secret(seen, dict(harm), f"({harm})")],
+        secrets=[Secret(if_shown(blow.target), {"locations": {n: dict(h) for n, h in dealt.items()}}, f"({tally})")],
     )
-    wounds.mark(tx, blow.target, hit.location, harm)
-    return Dealt(location=hit.location, **dict(harm))
+    _take(tx, blow, dealt)
+    return dealt
 
 
-def _hit(blow: Blow, weapon: Weapon | None, body: Mapping[str, Location]) -> Hit:
-    location = blow.location or (weapon.location if weapon and weapon.location in body else None)
+def _take(tx: Transaction, blow: Blow, harms: dict[str, Harm]) -> None:
+    if any(harm != _NOTHING for harm in harms.values()):
+        if not any(tx.collect(ore_absorb, blow=blow, harms=dict(harms))):
+            tx.use(Wounds).mark(tx, blow.target, harms)
+        tx.collect(ore_hurt, blow=blow)
+
+
+def _hit(blow: Blow, body: Mapping[str, Location]) -> Hit:
+    location = blow.location or (blow.arms.location if blow.arms and blow.arms.location in body else None)
     if location is None:
         if blow.set is None:
             raise ValueError("a Blow needs a set or a location")
-        location = next(name for name, each in body.items() if blow.set.height in each.faces)
-    penetration = blow.penetration + (weapon.penetration if weapon else 0)
+        location = location_at(body, blow.set.height)
+    penetration = blow.penetration + (blow.arms.penetration if blow.arms else 0)
     return Hit(location=location, width=blow.set.width if blow.set else 0, penetration=penetration)
+
+
+def _through_armor(tx: Transaction, blow: Blow, hit: Hit, location: Location, settings: DamageSettings) -> Landed:
+    seen, private = if_shown(blow.target), owner_of(blow.target)
+    formula = read_formula(blow.arms.damage) if blow.arms and blow.arms.damage else None
+    whole = formula.at(hit.width) if formula else blow.harm or _NOTHING
+    stopped = Landed(location=hit.location, width=0, before_armor=whole, dealt=_NOTHING)
+    if blow.arms and formula is None:
+        return stopped
+    lar, har = (0, 0) if blow.ignore_armor else _armor_left(tx, blow, hit, location, settings)
+    width = hit.width - har
+    if (har and not (formula and formula.uses_width)) or (formula and width < armor.LEAST_WIDTH):
+        reason = f"HAR {har} stops it" if har else f"a width below {armor.LEAST_WIDTH} does nothing"
+        tx.note("ore_armor", reason, to=private, location=hit.location)
+        return stopped
+    harm = formula.at(width) if formula else whole
+    if blow.arms:
+        tx.note("ore_damage", f"{blow.arms.damage} at width {width}", to=seen, **dict(harm))
+    else:
+        tx.note(
+            "ore_damage",
+            "as given" if blow.cause == "attack" else blow.cause,
+            to=seen,
+            location=hit.location,
+            **dict(harm),
+        )
+    harm = tx.stage(ore_damage, harm, to=seen, blow=blow, hit=hit)
+    if lar:
+        harm = armor.through_lar(harm, lar)
+        tx.note("ore_armor", f"LAR {lar} softens it", to=private, **dict(harm))
+    return stopped.but(width=width, dealt=tx.stage(ore_wound, harm, to=seen, blow=blow, hit=hit))
 
 
 def _armor_left(tx: Transaction, blow: Blow, hit: Hit, location: Location, settings: DamageSettings) -> tuple[int, int]:
@@ -67,18 +121,3 @@ def _armor_left(tx: Transaction, blow: Blow, hit: Hit, location: Location, setti
         reason = f"armour after Penetration {hit.penetration}" if hit.penetration else "armour"
         tx.note("ore_armor", reason, to=private, lar=lar, har=har)
     return lar, har
-
-
-def _through_har(tx: Transaction, blow: Blow, hit: Hit, weapon: Weapon | None, har: int) -> Harm | None:
-    """The damage at the width that HAR leaves, or None if HAR stops it."""
-    formula, width = read_formula(weapon.damage) if weapon else None, hit.width - har
-    if (har and not (formula and formula.uses_width)) or (formula and width < armor.LEAST_WIDTH):
-        reason = f"HAR {har} stops it" if har else f"a width below {armor.LEAST_WIDTH} does nothing"
-        tx.note("ore_armor", reason, to=owner_of(blow.target))
-        return None
-    if weapon is None or formula is None:
-        harm, reason = blow.harm or Harm(), "as given"
-    else:
-        harm, reason = formula.at(width), f"{weapon.damage} at width {width}"
-    tx.note("ore_damage", reason, to=if_shown(blow.target), **dict(harm))
-    return harm

@@ -4,9 +4,23 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from vtt_bridge.api import Audience, InvalidParams, Settings, Transaction, nearest, rows, unknown
+from vtt_bridge.api import EVERYONE, Audience, InvalidParams, Settings, Transaction, nearest, owner_of, rows, unknown
 from vtt_plugins.contracts.pool_notation import MOST_DICE, Pool, read_pool, read_pool_to_roll
-from vtt_plugins.contracts.pools import ABILITIES, Abilities, Attempt, PoolPlan, StatName, ore_pool
+from vtt_plugins.contracts.pools import (
+    ABILITIES,
+    Abilities,
+    Attempt,
+    Face,
+    PoolPlan,
+    StatChoice,
+    StatName,
+    Stats,
+    TraitDice,
+    ore_allowed,
+    ore_pool,
+    ore_stat,
+    ore_trait,
+)
 from vtt_plugins.ore_pools import rules
 
 
@@ -15,61 +29,121 @@ class PoolSettings(Settings):
     """The most dice that are ever rolled."""
     trimming_cancels_penalties: bool = True
     """Each die lost to the cap cancels a penalty die."""
+    most_aid: int = Field(default=2, ge=0)
+    """The most dice that aiming, extra time and Inspiration add together."""
     skills: Annotated[dict[str, StatName], rows(__package__, "skills.toml")] = Field(default_factory=dict)
+    difficulties: Annotated[dict[str, Face], rows(__package__, "difficulties.toml")] = Field(default_factory=dict)
 
 
 class Built(NamedTuple):
     attempt: Attempt
     """With the stat and the difficulty as they turned out."""
     pool: Pool
+    gobble: int
     source: str
 
 
-def build(tx: Transaction, attempt: Attempt, settings: PoolSettings, private: Audience) -> Built:
-    penalty = attempt.penalty
-    if attempt.pool is None:
-        attempt, base, source = _from_sheet(tx, attempt, settings)
-    elif attempt.stat or attempt.skill:
-        raise InvalidParams("give either pool, or a stat and skill, not both")
-    else:
-        try:
-            base, typed_penalty, label = read_pool_to_roll(attempt.pool)
-        except ValueError as error:
-            raise InvalidParams(str(error)) from None
-        penalty, source = penalty + typed_penalty, "as typed"
-        if label:
-            tx.label(label)
-    tx.note("ore_pool", source, to=private, pool=str(base))
-    plan = PoolPlan(**base._asdict(), bonus=attempt.bonus, penalty=penalty, difficulty=attempt.difficulty)
-    plan = tx.stage(ore_pool, plan, to=private, attempt=attempt)
-    pool = rules.pool_to_roll(plan, settings.cap, settings.trimming_cancels_penalties)
+def private(attempt: Attempt) -> Audience:
+    """Those who may know how the pool was made. A bare pool tells nothing of any sheet."""
+    return owner_of(attempt.character) if attempt.character else EVERYONE
+
+
+def build(tx: Transaction, attempt: Attempt, settings: PoolSettings) -> tuple[Built, list[Attempt]]:
+    """The smallest of the pools of a roll's actions, and each of those actions."""
+    built = _build_one(tx, attempt, settings)
+    actions = [built.attempt]
+    if attempt.also:
+        every = [built, *(_build_one(tx, other, settings) for other in attempt.also)]
+        actions = [each.attempt for each in every]
+        smallest = min(every, key=lambda each: each.pool.size)
+        tx.note("ore_pool", "several actions use the smallest pool", to=private(attempt), pool=str(smallest.pool))
+        shared = built.attempt.but(difficulty=min(each.difficulty for each in actions))
+        built = Built(shared, smallest.pool, max(each.gobble for each in every), smallest.source)
+    for action in actions:
+        tx.collect(ore_allowed, attempt=action, pool=built.pool)
+    return built, actions
+
+
+def _build_one(tx: Transaction, attempt: Attempt, settings: PoolSettings) -> Built:
+    audience = private(attempt)
+    attempt, base, typed_penalty, source = _base(tx, attempt, settings)
+    tx.note("ore_pool", source, to=audience, pool=str(base))
+    bonus, penalty, gobble = attempt.bonus + attempt.spray, attempt.penalty + typed_penalty, 0
+    for each in attempt.modifiers:
+        tx.note("ore_pool", each.reason, to=audience, **each.model_dump(exclude={"reason"}, exclude_defaults=True))
+        bonus, penalty, gobble = bonus + max(each.dice, 0), penalty + max(-each.dice, 0), gobble + each.gobble
+    plan = PoolPlan(
+        **base._asdict(),
+        bonus=bonus,
+        penalty=penalty,
+        difficulty=attempt.difficulty,
+        aid=attempt.extra_time + attempt.aim,
+        gobble=gobble,
+    )
+    plan = tx.stage(ore_pool, plan, to=audience, attempt=attempt)
+    bonus, penalty = plan.bonus + min(plan.aid, settings.most_aid), max(plan.penalty - plan.offset, 0)
+    pool = Pool(plan.normal, plan.hard, plan.wiggle)
+    pool = rules.pool_to_roll(pool, bonus - penalty, settings.cap, settings.trimming_cancels_penalties)
     if pool != base:
-        reason = f"+{plan.bonus}d bonus, -{plan.penalty}d penalty, and the cap of {settings.cap}"
-        tx.note("ore_pool", reason, to=private, pool=str(pool))
+        reason = f"+{bonus}d bonus, -{penalty}d penalty, and the cap of {settings.cap}"
+        tx.note("ore_pool", reason, to=audience, pool=str(pool))
+        source = f"{source}, from {base}"
     if plan.difficulty != attempt.difficulty:
         attempt = attempt.but(difficulty=plan.difficulty)
-    return Built(attempt, pool, source)
+    return Built(attempt, pool, plan.gobble, source)
 
 
-def stat_for(abilities: Abilities, skill: str, settings: PoolSettings) -> StatName | None:
+def _base(tx: Transaction, attempt: Attempt, settings: PoolSettings) -> tuple[Attempt, Pool, int, str]:
+    if attempt.pool is None:
+        attempt, pool, source = _from_sheet(tx, attempt, settings)
+        return attempt, pool, 0, source
+    if attempt.stat or attempt.skill:
+        raise InvalidParams("give either pool, or a stat and skill, not both")
+    try:
+        pool, penalty, label = read_pool_to_roll(attempt.pool)
+    except ValueError as error:
+        raise InvalidParams(str(error)) from None
+    if label:
+        tx.label(label)
+    return attempt, pool, penalty, (attempt.power or "as given").replace("_", " ")
+
+
+def usual_stat(abilities: Abilities, skill: str, settings: PoolSettings) -> StatName | None:
     own = abilities.skills.get(skill)
     return own.stat if own and own.stat else settings.skills.get(skill)
 
 
+def stat_for(tx: Transaction, character: str, skill: str, settings: PoolSettings) -> StatName | None:
+    usual = StatChoice(stat=usual_stat(ABILITIES.of(tx, character), skill, settings))
+    return tx.stage(ore_stat, usual, to=owner_of(character), character=character, skill=skill).stat
+
+
+def dice(tx: Transaction, character: str, trait: str, abilities: Abilities) -> Pool:
+    if trait in Stats.model_fields:
+        written = getattr(abilities.stats, trait)
+    else:
+        written = abilities.skills[trait].dice if trait in abilities.skills else "0d"
+    found = TraitDice(**read_pool(written).pool._asdict())
+    found = tx.stage(ore_trait, found, to=owner_of(character), character=character, trait=trait)
+    return Pool(found.normal, found.hard, found.wiggle) if found.usable else Pool()
+
+
 def _from_sheet(tx: Transaction, attempt: Attempt, settings: PoolSettings) -> tuple[Attempt, Pool, str]:
-    if attempt.character is None or not (attempt.stat or attempt.skill):
+    who, name = attempt.character, attempt.skill or ""
+    if who is None or not (attempt.stat or name):
         raise InvalidParams('give a pool, as in {"pool": "6d+1hd"}, or a character with a stat or a skill')
-    abilities, name = ABILITIES.of(tx, attempt.character), attempt.skill or ""
-    skill = abilities.skills.get(name)
-    stat = attempt.stat or stat_for(abilities, name, settings)
+    abilities = ABILITIES.of(tx, who)
+    stat = attempt.stat or stat_for(tx, who, name, settings)
     if stat is None:
-        cause = f"{name} has no stat" if skill else unknown("skill", name, [*abilities.skills, *settings.skills])
+        known = [*abilities.skills, *settings.skills]
+        cause = f"{name} has no stat" if name in abilities.skills else unknown("skill", name, known)
         raise InvalidParams(f"{cause} (to roll it anyway, give stat as well)")
-    pool, source = read_pool(getattr(abilities.stats, stat)).pool, str(stat)
-    if skill:
-        pool, source = pool.plus(read_pool(skill.dice).pool), f"{stat} + {name}"
-    elif name:
-        # Skills are free-form, so a misspelt one can only be pointed out, not refused.
-        guess = None if name in settings.skills else nearest(name, abilities.skills)
-        source = f"{stat}, untrained in {name}" + (f", though the sheet has {guess}" if guess else "")
+    pool, source = dice(tx, who, stat, abilities), str(stat)
+    if name and name not in Stats.model_fields:
+        skill = dice(tx, who, name, abilities)
+        pool, source = pool.plus(skill), f"{stat} + {name}"
+        if not skill.size:
+            # Skills are free-form, so a misspelt one can only be pointed out, not refused.
+            guess = None if name in (*settings.skills, *abilities.skills) else nearest(name, abilities.skills)
+            source = f"{stat}, untrained in {name}" + (f", though the sheet has {guess}" if guess else "")
     return attempt.but(stat=stat), pool, source.replace("_", " ")

@@ -6,15 +6,17 @@ from vtt_bridge.api import (
     Call,
     InvalidParams,
     Later,
+    Name,
     Plugin,
     Transaction,
     command,
     hook,
+    look_up,
     notation,
     step,
 )
 from vtt_plugins.contracts.characters import Character, Characters, SheetEdit
-from vtt_plugins.contracts.pool_notation import read_pool_to_roll
+from vtt_plugins.contracts.pool_notation import Pool, read_pool_to_roll
 from vtt_plugins.contracts.pools import (
     ABILITIES,
     SYSTEM,
@@ -23,17 +25,25 @@ from vtt_plugins.contracts.pools import (
     Dice,
     DiceSet,
     Face,
+    Planned,
     Pools,
     Reading,
     Roll,
     RollParams,
     StatName,
     ore_dice,
+    ore_finished,
+    ore_picked_up,
     ore_reading,
 )
-from vtt_plugins.ore_pools import rules
-from vtt_plugins.ore_pools.building import PoolSettings, build, stat_for
-from vtt_plugins.ore_pools.reporting import InHand, announce, private
+from vtt_plugins.ore_pools import building, rules
+from vtt_plugins.ore_pools.building import PoolSettings, private
+from vtt_plugins.ore_pools.reporting import InHand, announce
+
+
+class NamedRollParams(RollParams):
+    difficulty: Face | Name = 1  # type: ignore[assignment]
+    """The least height that counts, or a row of the difficulties table, such as "hard"."""
 
 
 class OrePoolsPlugin(Plugin, Pools):
@@ -42,28 +52,45 @@ class OrePoolsPlugin(Plugin, Pools):
     settings: PoolSettings
 
     @command("ore.roll", role="player")
-    def roll_command(self, tx: Transaction, params: RollParams) -> Roll:
+    def roll_command(self, tx: Transaction, params: NamedRollParams) -> Roll:
         """Roll a pool, or a character's stat and skill, and look for sets."""
         if params.character is not None:
             characters = tx.use(Characters)
             characters.check_able(tx, characters.actor(tx, params.character, SYSTEM), "roll", awake=False)
-        return self.roll(tx, Attempt(**params.__dict__))
+        given = params.__dict__
+        if isinstance(params.difficulty, str):
+            given = {**given, "difficulty": look_up("difficulty", params.difficulty, self.settings.difficulties)[1]}
+        return self.roll(tx, Attempt(**given))
 
     def stat_for(self, tx: Transaction, character: str, skill: str) -> StatName | None:
-        return stat_for(ABILITIES.of(tx, character), skill, self.settings)
+        return building.stat_for(tx, character, skill, self.settings)
+
+    def dice(self, tx: Transaction, character: str, trait: str) -> Pool:
+        with tx.untraced():
+            return building.dice(tx, character, trait, ABILITIES.of(tx, character))
+
+    def plan(self, tx: Transaction, attempt: Attempt) -> Planned:
+        with tx.untraced():
+            built, _ = building.build(tx, attempt, self.settings)
+        return Planned(built.pool, built.attempt.difficulty, built.gobble)
 
     def roll(self, tx: Transaction, attempt: Attempt, then: Later | None = None) -> Roll:
-        audience = private(attempt)
-        attempt, pool, source = build(tx, attempt, self.settings, audience)
-        natural = tx.stage(ore_dice, Dice(faces=tx.roll(pool.normal, 10)), to=audience, attempt=attempt).faces
+        (attempt, pool, gobble, source), actions = building.build(tx, attempt, self.settings)
+        if isinstance(attempt.wiggle, list):
+            _check_wiggle(attempt.wiggle, pool.wiggle)
+        for action in actions:
+            tx.collect(ore_picked_up, attempt=action, pool=pool)
+        loose, fixed = rules.fix_dice(pool, attempt.fixed) if attempt.fixed else (pool, [])
+        natural = tx.stage(ore_dice, Dice(faces=tx.roll(loose.normal, 10)), to=private(attempt), attempt=attempt).faces
         hand = InHand(
             attempt=attempt,
             seat=tx.seat.name,
             pool=str(pool),
             source=source,
             natural=sorted(natural, reverse=True),
-            faces=sorted(natural + [rules.HARD_FACE] * pool.hard, reverse=True),
+            faces=sorted(natural + fixed + [rules.HARD_FACE] * loose.hard, reverse=True),
             wiggle=pool.wiggle,
+            gobble=gobble,
             then=then,
         )
         if not hand.wiggle:
@@ -72,7 +99,7 @@ class OrePoolsPlugin(Plugin, Pools):
             return self.place_wiggle(tx, hand, attempt.wiggle)
         roll, dice = _so_far(hand), "1 wiggle die" if hand.wiggle == 1 else f"{hand.wiggle} wiggle dice"
         announce(tx, hand, roll, f"{dice} to set")
-        best = rules.best_wiggle(hand.faces, hand.wiggle, attempt.difficulty)
+        best = rules.best_wiggle(hand.faces, hand.wiggle, attempt.difficulty, gobble)
         data = {"character": attempt.character, "faces": hand.faces, "wiggle": hand.wiggle, "best": best}
         prompt = f'Set {dice}: answer with a list of faces, such as {best}, or "best".'
         tx.ask(prompt, tx.later(self.place_wiggle, hand), data=data)
@@ -80,19 +107,16 @@ class OrePoolsPlugin(Plugin, Pools):
 
     @step("ore.wiggle")
     def place_wiggle(self, tx: Transaction, hand: InHand, answer: list[Face] | Literal["best"]) -> Roll:
-        best = rules.best_wiggle(hand.faces, hand.wiggle, hand.attempt.difficulty)
+        best = rules.best_wiggle(hand.faces, hand.wiggle, hand.attempt.difficulty, hand.gobble)
         faces = best if answer == "best" else answer
-        if len(faces) != hand.wiggle:
-            raise InvalidParams(
-                f'give one face for each wiggle die, {hand.wiggle} in all, such as {best}, or "best" (got {len(faces)})'
-            )
+        _check_wiggle(faces, hand.wiggle)
         return self._pick_set(tx, hand.but(faces=sorted([*hand.faces, *faces], reverse=True), wiggle=0))
 
     def _pick_set(self, tx: Transaction, hand: InHand) -> Roll:
-        sets = rules.sets_in(hand.faces)
+        sets, gobbled = rules.after_gobble(rules.sets_in(hand.faces), hand.gobble)
         usable = rules.usable(sets, hand.attempt.difficulty)
         if len(usable) < 2 or not hand.attempt.choose_set:
-            return self._finish(tx, hand, sets, usable[0] if usable else None)
+            return self._finish(tx, hand, sets, gobbled, usable[0] if usable else None)
         roll = _so_far(hand).but(success=True)
         announce(tx, hand, roll, "a set to choose")
         options = [(each.height, str(each)) for each in usable]
@@ -102,24 +126,29 @@ class OrePoolsPlugin(Plugin, Pools):
 
     @step("ore.set")
     def use_set(self, tx: Transaction, hand: InHand, answer: Face) -> Roll:
-        chosen = DiceSet(width=hand.faces.count(answer), height=answer)
-        return self._finish(tx, hand, rules.sets_in(hand.faces), chosen)
+        sets, gobbled = rules.after_gobble(rules.sets_in(hand.faces), hand.gobble)
+        return self._finish(tx, hand, sets, gobbled, next(each for each in sets if each.height == answer))
 
-    def _finish(self, tx: Transaction, hand: InHand, sets: list[DiceSet], chosen: DiceSet | None) -> Roll:
-        attempt, audience = hand.attempt, private(hand.attempt)
-        used = tx.stage(ore_reading, Reading(set=chosen), to=audience, attempt=attempt, faces=[*hand.faces]).set
+    def _finish(
+        self, tx: Transaction, hand: InHand, sets: list[DiceSet], gobbled: list[int], chosen: DiceSet | None
+    ) -> Roll:
+        attempt = hand.attempt
+        used = tx.stage(ore_reading, Reading(set=chosen), to=private(attempt), attempt=attempt, faces=[*hand.faces]).set
+        mishap = used is None and not attempt.determined
         roll = Roll(
             faces=hand.faces,
             sets=sets,
-            loose=rules.loose_in(hand.faces),
+            loose=rules.loose_in(hand.faces, sets),
             natural=hand.natural,
             difficulty=attempt.difficulty,
             set=used,
             success=used is not None,
-            botch=used is None and rules.is_botch(hand.faces),
-            near_miss=used is None and chosen is None and bool(sets),
+            gobbled=gobbled,
+            botch=mishap and rules.is_botch(hand.faces),
+            near_miss=mishap and chosen is None and bool(sets),
         )
         announce(tx, hand, roll)
+        tx.collect(ore_finished, attempt=attempt, roll=roll)
         if hand.then:
             tx.resume(hand.then, roll)
         return roll
@@ -140,12 +169,20 @@ class OrePoolsPlugin(Plugin, Pools):
             return
         abilities, former = ABILITIES.of(tx, character.id), edit.before(ABILITIES) or Abilities()
         skills = {
-            name: skill.but(stat=skill.stat or stat_for(former, name, self.settings))
+            name: skill.but(stat=skill.stat or building.usual_stat(former, name, self.settings))
             for name, skill in abilities.skills.items()
         }
         tx.put(ABILITIES, character.id, abilities.but(skills=skills))
 
 
+def _check_wiggle(faces: list[int], dice: int) -> None:
+    if len(faces) != dice:
+        raise InvalidParams(
+            f'give one face for each wiggle die, {dice} in all, such as {[10] * dice}, or "best" (got {len(faces)})'
+        )
+
+
 def _so_far(hand: InHand) -> Roll:
-    sets, loose = rules.sets_in(hand.faces), rules.loose_in(hand.faces)
+    sets = rules.sets_in(hand.faces)
+    loose = rules.loose_in(hand.faces, sets)
     return Roll(faces=hand.faces, sets=sets, loose=loose, natural=hand.natural, difficulty=hand.attempt.difficulty)

@@ -1,6 +1,6 @@
 """Telling the table about a roll."""
 
-from vtt_bridge.api import EVERYONE, Audience, Later, Secret, Transaction, Value, owner_of, viewers_of
+from vtt_bridge.api import EVERYONE, Later, Secret, Transaction, Value, owner_of, viewers_of
 from vtt_plugins.contracts.characters import Characters
 from vtt_plugins.contracts.pools import Attempt, DiceSet, Roll, Rolled, Rolling
 
@@ -16,12 +16,8 @@ class InHand(Value):
     faces: list[int]
     wiggle: int
     """How many wiggle dice have no face yet."""
+    gobble: int
     then: Later | None
-
-
-def private(attempt: Attempt) -> Audience:
-    """Those who may know how the pool was made. A bare pool tells nothing of any sheet."""
-    return owner_of(attempt.character) if attempt.character else EVERYONE
 
 
 def announce(tx: Transaction, hand: InHand, roll: Roll, waiting_for: str = "") -> None:
@@ -32,11 +28,17 @@ def announce(tx: Transaction, hand: InHand, roll: Roll, waiting_for: str = "") -
         action=attempt.action,
         target=attempt.target,
         weapon=attempt.weapon,
+        power=attempt.power,
     )
     text = f"{_doer(tx, hand)} {_dice(roll)}: {waiting_for or _outcome(roll)}."
     details = {"pool": hand.pool, "stat": attempt.stat, "skill": attempt.skill}
     if attempt.character is None:
-        tx.emit(event, text, to=EVERYONE, secrets=[Secret(EVERYONE, {"pool": hand.pool}, f"({hand.pool})")])
+        tx.emit(
+            event,
+            text,
+            to=EVERYONE,
+            secrets=[Secret(EVERYONE, {"pool": hand.pool}, f"({hand.pool}{hand.source.removeprefix('as given')})")],
+        )
     else:
         aside = Secret(owner_of(attempt.character), details, f"({hand.pool}: {hand.source})")
         tx.emit(event, text, to=viewers_of(attempt.character), secrets=[aside])
@@ -44,15 +46,17 @@ def announce(tx: Transaction, hand: InHand, roll: Roll, waiting_for: str = "") -
 
 def _doer(tx: Transaction, hand: InHand) -> str:
     attempt, characters = hand.attempt, tx.use(Characters)
-    who = characters.get(tx, attempt.character).name if attempt.character else hand.seat
-    if attempt.target is None or attempt.weapon is None:
-        return f"{who} rolls"
+    who = characters.get(tx, attempt.character).name if attempt.character else attempt.roller or hand.seat
+    if attempt.action != "attack" or attempt.target is None or attempt.weapon is None:
+        purpose = attempt.power or (attempt.action if attempt.action != "roll" and attempt.character else None)
+        return f"{who} rolls for {purpose.replace('_', ' ')}," if purpose else f"{who} rolls"
     return f"{who} attacks {characters.get(tx, attempt.target).name} ({attempt.weapon.replace('_', ' ')}) and rolls"
 
 
 def _dice(roll: Roll) -> str:
     groups = [_grouped(each) for each in roll.sets] + [str(face) for face in roll.loose]
-    return " ".join(groups) or "no dice"
+    gobbled = f", less a gobbled {' and '.join(map(str, roll.gobbled))}" if roll.gobbled else ""
+    return (" ".join(groups) or "no dice") + gobbled
 
 
 def _grouped(dice: DiceSet) -> str:

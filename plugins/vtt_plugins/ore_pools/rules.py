@@ -4,22 +4,27 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from vtt_plugins.contracts.pool_notation import Pool
-from vtt_plugins.contracts.pools import DiceSet, PoolPlan
+from vtt_plugins.contracts.pools import DiceSet, gobble_tallest
 
 HARD_FACE = 10
 _BOTCH_UP_TO = 5
 
 
-def pool_to_roll(plan: PoolPlan, cap: int, trimming_cancels: bool) -> Pool:
-    net = plan.bonus - plan.penalty
-    normal = plan.normal + max(net, 0)
-    if net >= 0 and normal + plan.hard + plan.wiggle <= cap:
-        return Pool(normal, plan.hard, plan.wiggle)
-    trimmed = max(normal + plan.hard + plan.wiggle - cap, 0)
-    normal, hard, wiggle = _take(trimmed, normal, plan.hard, plan.wiggle)
-    penalty = max(-net - (trimmed if trimming_cancels else 0), 0)
+def pool_to_roll(pool: Pool, net_bonus: int, cap: int, trimming_cancels: bool) -> Pool:
+    normal = pool.normal + max(net_bonus, 0)
+    trimmed = max(normal + pool.hard + pool.wiggle - cap, 0)
+    if net_bonus >= 0 and not trimmed:
+        return Pool(normal, pool.hard, pool.wiggle)
+    normal, hard, wiggle = _take(trimmed, normal, pool.hard, pool.wiggle)
+    penalty = max(-net_bonus - (trimmed if trimming_cancels else 0), 0)
     hard, normal, wiggle = _take(penalty, hard, normal, wiggle)
     return Pool(normal, hard, wiggle)
+
+
+def fix_dice(pool: Pool, faces: Sequence[int]) -> tuple[Pool, list[int]]:
+    """Set normal dice, or failing that hard ones, to given faces. Returns the rest, and the faces that were set."""
+    normal, hard, _ = _take(len(faces), pool.normal, pool.hard, 0)
+    return Pool(normal, hard, pool.wiggle), list(faces[: pool.normal + pool.hard])
 
 
 def _take(dice: int, first: int, second: int, third: int) -> tuple[int, int, int]:
@@ -41,17 +46,33 @@ def _dice_set(width: int, height: int) -> DiceSet:
     return DiceSet(width=width, height=height)
 
 
-def loose_in(faces: Sequence[int]) -> list[int]:
-    return [face for face in faces if faces.count(face) == 1]
+def loose_in(faces: Sequence[int], sets: Sequence[DiceSet]) -> list[int]:
+    """A die whose partner was gobbled is loose too."""
+    heights = [each.height for each in sets]
+    return [face for face in dict.fromkeys(faces) if face not in heights]
 
 
 def usable(sets: Sequence[DiceSet], difficulty: int) -> list[DiceSet]:
     return [each for each in sets if each.height >= difficulty]
 
 
-def best_wiggle(faces: Sequence[int], count: int, difficulty: int) -> list[int]:
-    """All on one face: the commonest that meets the difficulty, and of those the tallest."""
-    return [max(range(difficulty, 11), key=lambda height: (faces.count(height), height))] * count
+def after_gobble(sets: list[DiceSet], gobble: int) -> tuple[list[DiceSet], list[int]]:
+    """The sets that are left, and the faces that were taken."""
+    taken: list[int] = []
+    while sets and len(taken) < gobble:
+        taken.append(max(each.height for each in sets))
+        sets = gobble_tallest(sets)
+    return sets, taken
+
+
+def best_wiggle(faces: Sequence[int], count: int, difficulty: int, gobble: int = 0) -> list[int]:
+    """All on the face that leaves the widest, then tallest, set."""
+
+    def worth(placed: tuple[int, ...]) -> tuple[int, int]:
+        best = usable(after_gobble(sets_in([*faces, *placed]), gobble)[0], difficulty)
+        return (best[0].width, best[0].height) if best else (0, 0)
+
+    return list(max(((height,) * count for height in range(10, 0, -1)), key=worth))
 
 
 def is_botch(faces: Sequence[int]) -> bool:

@@ -44,7 +44,7 @@ from vtt_plugins.percentile import attacks, demo, rolling, rules, sheet, wound_p
 from vtt_plugins.percentile.attacks import SHIFT, Shift
 from vtt_plugins.percentile.settings import PercentileSettings, Weapon
 
-_NOTATION = re.compile(r"([0-9]{1,9})\s*%")
+_NOTATION = re.compile(r"([0-9]{1,9})\s*%\s*(?:([-+])\s*([0-9]{1,9})\s*%?)?")
 _Shift = Annotated[int, Field(ge=0, le=rules.MOST_SHIFT)]
 
 
@@ -83,6 +83,14 @@ class PercentilePlugin(Plugin, Percentile):
     def wound(self, tx: Transaction, target: str, points: int) -> int:
         return wound_points.wound(tx, target, points, self.settings)
 
+    def restore(self, tx: Transaction, target: str, points: int) -> int:
+        return wound_points.restore(tx, target, points, self.settings)
+
+    def outcomes(self, tx: Transaction, check: Check) -> list[Roll]:
+        with tx.untraced():
+            chance, basis = rolling.chance_of(tx, check, self.settings)
+            return [rolling.read(tx, check, fell, chance, basis, self.settings) for fell in range(1, 101)]
+
     @command("percentile.roll", role="player")
     def roll_command(self, tx: Transaction, params: RollParams) -> Roll:
         """Roll percentile dice against a chance, or against a character's skill or stat."""
@@ -97,13 +105,13 @@ class PercentilePlugin(Plugin, Percentile):
         characters = tx.use(Characters)
         attacker = characters.actor(tx, params.character, SYSTEM)
         target = characters.target(tx, params.target, SYSTEM)
-        characters.check_able(tx, attacker, "attack")
+        characters.check_able(tx, attacker, "attack", target=target.id)
         name, weapon = self._weapon(params.weapon)
         abilities = ABILITIES.of(tx, attacker.id)
         if not weapon.unarmed:
             characters.check_carried(tx, attacker, name or "a weapon made up of traits", abilities.weapons)
         if self.settings.secret_attacks and target.owner:
-            tx.narrow(GMS)
+            tx.conceal("blind")
         self._shift(tx, attacker, params.shift)
         usual = weapon.skill or ("firearms" if weapon.firearm else "struggle")
         skill = params.skill or (name if name in abilities.skills else usual)
@@ -138,7 +146,10 @@ class PercentilePlugin(Plugin, Percentile):
     @notation("45%")
     def read_notation(self, text: str) -> Call | None:
         found = _NOTATION.fullmatch(text)
-        return Call(method="percentile.roll", params={"chance": int(found[1])}) if found else None
+        if found is None:
+            return None
+        modifier = {"modifier": int(found[2] + found[3])} if found[2] else {}
+        return Call(method="percentile.roll", params={"chance": int(found[1]), **modifier})
 
     @hook
     def percentile_chance(self, tx: Transaction, chance: Chance, check: Check) -> list[Adjustment]:

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from vtt_bridge.api import (
     EVERYONE,
+    Audience,
     InvalidParams,
     Secret,
     Transaction,
@@ -18,7 +19,6 @@ from vtt_plugins.contracts.percentile import (
     Chance,
     Check,
     Dice,
-    Reading,
     Roll,
     Rolled,
     percentile_chance,
@@ -40,32 +40,47 @@ class Basis(NamedTuple):
 
 
 def roll(tx: Transaction, check: Check, settings: PercentileSettings) -> Roll:
-    who = check.character
-    public, private = (viewers_of(who), owner_of(who)) if who else (EVERYONE, tx.sender)
-    abilities = ABILITIES.of(tx, who) if who else None
+    chance, basis = chance_of(tx, check, settings)
+    result = read(tx, check, rules.number(*tx.roll(2, 10)), chance, basis, settings)
+    purpose = check.model_dump(include={"character", "action", "target", "stressed"})
+    details = {"chance": chance, "skill": check.skill, "stat": basis.stat, "untrained": basis.untrained}
+    aside = f"(chance {chance})" if check.chance is not None else f"(chance {chance}: {basis.reason})"
+    tx.emit(
+        Rolled(**result.model_dump(exclude={"chance"}), **purpose),
+        _sentence(tx, check, result),
+        to=viewers_of(check.character) if check.character else EVERYONE,
+        secrets=[Secret(_private(tx, check), details, aside)],
+    )
+    return result
+
+
+def read(tx: Transaction, check: Check, fell: int, chance: int, basis: Basis, settings: PercentileSettings) -> Roll:
+    number, private, who = fell, _private(tx, check), check.character
+    if settings.flip_flop and who and check.skill and check.skill == ABILITIES.of(tx, who).obsession:
+        number = rules.flip_flop(fell, chance, basis.strong_up_to)
+        if number != fell:
+            tx.note("percentile_dice", f"an obsession skill flip-flops {fell:02}", to=private, roll=number)
+    number = tx.stage(percentile_dice, Dice(roll=number), to=private, check=check).roll
+    reading = rules.read(number, chance, basis.strong_up_to)
+    return Roll(
+        roll=number, chance=chance, **dict(tx.stage(percentile_reading, reading, to=private, check=check, roll=number))
+    )
+
+
+def _private(tx: Transaction, check: Check) -> Audience:
+    return owner_of(check.character) if check.character else tx.sender
+
+
+def chance_of(tx: Transaction, check: Check, settings: PercentileSettings) -> tuple[int, Basis]:
+    private = _private(tx, check)
+    abilities = ABILITIES.of(tx, check.character) if check.character else None
     basis = _basis(check, abilities, settings)
     tx.note("percentile_chance", basis.reason, to=private, chance=basis.chance)
     chance = basis.chance + check.modifier
     if check.modifier:
         tx.note("percentile_chance", f"a modifier of {check.modifier:+}", to=private, chance=chance)
     chance = max(0, min(100, tx.stage(percentile_chance, Chance(chance=chance), to=private, check=check).chance))
-
-    number = rules.number(*tx.roll(2, 10))
-    if settings.flip_flop and abilities and check.skill and check.skill == abilities.obsession:
-        fell, number = number, rules.flip_flop(number, chance, basis.strong_up_to)
-        if number != fell:
-            tx.note("percentile_dice", f"an obsession skill flip-flops {fell:02}", to=private, roll=number)
-    number = tx.stage(percentile_dice, Dice(roll=number), to=private, check=check).roll
-    reading = rules.read(number, chance, basis.strong_up_to)
-    reading = tx.stage(percentile_reading, reading, to=private, check=check, roll=number)
-
-    event = Rolled(
-        roll=number, **dict(reading), character=who, action=check.action, target=check.target, stressed=check.stressed
-    )
-    details = {"chance": chance, "skill": check.skill, "stat": basis.stat, "untrained": basis.untrained}
-    aside = f"(chance {chance})" if check.chance is not None else f"(chance {chance}: {basis.reason})"
-    tx.emit(event, _sentence(tx, check, number, reading), to=public, secrets=[Secret(private, details, aside)])
-    return Roll(roll=number, chance=chance, **dict(reading))
+    return chance, basis
 
 
 def _basis(check: Check, abilities: Abilities | None, settings: PercentileSettings) -> Basis:
@@ -96,7 +111,7 @@ def _basis(check: Check, abilities: Abilities | None, settings: PercentileSettin
     return Basis(max(stats[stat], value), f"{name}, unstressed, on {stat}", stat, not skill, value)
 
 
-def _sentence(tx: Transaction, check: Check, number: int, reading: Reading) -> str:
+def _sentence(tx: Transaction, check: Check, reading: Roll) -> str:
     characters = tx.use(Characters)
     who = characters.get(tx, check.character).name if check.character else tx.seat.name
     deed = f"attacks {characters.get(tx, check.target).name} and rolls" if check.target else "rolls"
@@ -105,4 +120,4 @@ def _sentence(tx: Transaction, check: Check, number: int, reading: Reading) -> s
     else:
         kinds = [kind for kind, applies in (("strong", reading.strong), ("matched", reading.match)) if applies]
         outcome = " ".join([*kinds, "success" if reading.success else "failure"])
-    return f"{who} {deed} {number % 100:02}: {outcome}."
+    return f"{who} {deed} {reading.roll % 100:02}: {outcome}."

@@ -34,6 +34,17 @@ def wound(tx: Transaction, target: str, points: int, settings: PercentileSetting
     return points
 
 
+def restore(tx: Transaction, target: str, points: int, settings: PercentileSettings) -> int:
+    before = WOUND_POINTS.of(tx, target).wound_points
+    after = before.but(current=min(before.max, before.current + points))
+    if after != before:
+        tx.put(WOUND_POINTS, target, WoundPoints(wound_points=after))
+        results = aftermath(tx, target, after, settings)
+        describe(tx, target, after, results, settings)
+        tx.use(Characters).change_conditions(tx, target, results, former_results(tx, target, before, settings))
+    return after.current - before.current
+
+
 def aftermath(tx: Transaction, target: str, points: Points, settings: PercentileSettings) -> list[str]:
     results = Conditions(conditions=rules.results(points, settings.unconscious_at))
     return tx.stage(percentile_aftermath, results, target=target, points=points).conditions

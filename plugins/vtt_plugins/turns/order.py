@@ -1,11 +1,11 @@
 """The order of a fight, kept so that a hidden fighter leaves no mark on what the others see.
 
-Each fighter has a document of its own, which is hidden along with it. Those in view hold the places
-1, 2, 3, with hidden ones at fractions between. Nothing points at whose turn it is: that is the last
-fighter whose turn has begun this round, among those that a seat can see.
+Each fighter has a document of its own, which is hidden along with it. Nothing points at whose turn it is:
+that is the last fighter whose turn has begun this round, among those that a seat can see.
 """
 
 from vtt_bridge.api import EVERYONE, Kind, Transaction, Value, gms_about, viewers_of
+from vtt_plugins.contracts.places import places
 
 
 class Fight(Value):
@@ -39,10 +39,6 @@ def acting(fighters: dict[str, Fighter], round: int) -> str | None:
 
 def give_places(tx: Transaction) -> None:
     scores = tx.all(INITIATIVE)
-    in_view = hidden = 0
-    for id in sorted(scores, key=lambda id: scores[id].score, reverse=True):
-        subject = tx.subject(id)
-        in_view, hidden = (in_view, hidden + 1) if subject and subject.hidden else (in_view + 1, 0)
+    for id, place in places(tx, sorted(scores, key=lambda id: scores[id].score, reverse=True)).items():
         former = tx.get(FIGHTER, id)
-        place = in_view + hidden / (hidden + 1)
         tx.put(FIGHTER, id, Fighter(place=place, last_turn=former.last_turn if former else 0))

@@ -1,5 +1,6 @@
 """The wounds contract, and what wounds do to later rolls."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
@@ -8,6 +9,7 @@ from vtt_bridge.api import (
     Adjustment,
     InvalidParams,
     Plugin,
+    Refused,
     Settings,
     Transaction,
     adjust,
@@ -19,14 +21,16 @@ from vtt_bridge.api import (
     unknown,
 )
 from vtt_plugins.contracts.characters import (
-    CONDITIONS,
+    DEAD,
     Character,
     Characters,
     Conditions,
     SheetEdit,
     SheetPart,
+    has_condition,
 )
-from vtt_plugins.contracts.pools import SYSTEM, Attempt, PoolPlan, Pools
+from vtt_plugins.contracts.pools import Attempt, PoolPlan, Pools
+from vtt_plugins.contracts.stats import Stats
 from vtt_plugins.contracts.wounds import (
     BUILD,
     INJURIES,
@@ -36,7 +40,10 @@ from vtt_plugins.contracts.wounds import (
     Location,
     Marked,
     Wounds,
+    body_of,
+    with_role,
     wounds_aftermath,
+    wounds_marked,
 )
 from vtt_plugins.wounds import rules
 
@@ -65,36 +72,72 @@ class WoundsPlugin(Plugin, Wounds):
     settings: WoundSettings
 
     def locations(self, tx: Transaction, target: str) -> dict[str, Location]:
-        return look_up("body plan", BUILD.of(tx, target).body_plan, self.settings.bodies)[1]
+        others: list[Body] = tx.collect(body_of, target=target)
+        return others[-1] if others else look_up("body plan", BUILD.of(tx, target).body_plan, self.settings.bodies)[1]
 
     def boxes(self, tx: Transaction, target: str) -> dict[str, Boxes]:
         return _on_body(self.locations(tx, target), INJURIES.of(tx, target).wounds)
 
-    def mark(self, tx: Transaction, target: str, location: str, harm: Harm) -> None:
+    def mark(self, tx: Transaction, target: str, harms: Mapping[str, Harm], *, hit: bool = True) -> None:
         body, stored = self.locations(tx, target), INJURIES.of(tx, target).wounds
         before = _on_body(body, stored)
-        after, stays = dict(before), self.settings.displaced_shock_stays
-        after[location], spare = rules.mark(before[location], harm, stays)
-        torso = next((name for name, each in body.items() if each.role == "torso"), None)
-        role = body[location].role
-        if spare != Harm() and torso and (role == "arm" or (role == "leg" and self.settings.legs_overflow)):
-            reason = f"the {location} is all Killing, so the rest goes to the {torso}".replace("_", " ")
-            tx.note("wounds", reason, to=if_shown(target), **dict(spare))
-            after[torso], _ = rules.mark(before[torso], spare, stays)
-        tx.put(INJURIES, target, Injuries(wounds={**stored, **after}))
+        after = dict(before)
+        for location, harm in harms.items():
+            self._mark_one(tx, target, body, after, location, harm)
         if changed := {name: boxes for name, boxes in after.items() if boxes != before[name]}:
+            tx.put(INJURIES, target, Injuries(wounds={**stored, **after}))
             tally = "; ".join(f"{n.replace('_', ' ')} has {b} in {b.boxes} boxes" for n, b in changed.items())
             name = tx.use(Characters).get(tx, target).name
             tx.emit(Marked(target=target, wounds=changed), f"{name}'s {tally}.", to=if_shown(target))
-            self._bring_results(tx, target, after, self._former_results(tx, target, body, before))
+            was_dead = has_condition(tx, target, DEAD)
+            self._bring_results(tx, target, body, after, self._former_results(tx, target, body, before))
+            tx.collect(wounds_marked, target=target, before=before, after=after, hit=hit, was_dead=was_dead)
+
+    def _mark_one(
+        self, tx: Transaction, target: str, body: Body, wounds: dict[str, Boxes], location: str, harm: Harm
+    ) -> None:
+        stays = self.settings.displaced_shock_stays
+        wounds[location], spare = rules.mark(wounds[location], harm, stays)
+        overflows = body[location].role == "arm" or (body[location].role == "leg" and self.settings.legs_overflow)
+        if (spare.shock or spare.killing) and overflows and (torsos := with_role(body, "torso")):
+            reason = f"the {location} is all Killing, so the rest goes to the {torsos[0]}".replace("_", " ")
+            tx.note("wounds", reason, to=if_shown(target), **dict(spare))
+            wounds[torsos[0]], _ = rules.mark(wounds[torsos[0]], spare, stays)
+
+    def mend(self, tx: Transaction, target: str, boxes: Mapping[str, Boxes]) -> None:
+        body, stored = self.locations(tx, target), INJURIES.of(tx, target).wounds
+        before = _on_body(body, stored)
+        tx.put(INJURIES, target, Injuries(wounds={**stored, **before, **boxes}))
+        self._bring_results(tx, target, body, {**before, **boxes}, self._former_results(tx, target, body, before))
+
+    def reassess(self, tx: Transaction, target: str) -> None:
+        self._bring_results(tx, target, self.locations(tx, target), self.boxes(tx, target), [])
 
     @hook
     def ore_pool(self, tx: Transaction, pool: PoolPlan, attempt: Attempt) -> Adjustment | None:
-        if attempt.character is None or attempt.stat not in ("body", "coordination"):
+        who = attempt.character
+        if (
+            who is None
+            or attempt.stat not in ("body", "coordination")
+            or not has_condition(tx, who, rules.TORSO_FILLED)
+        ):
             return None
-        if rules.TORSO_FILLED not in CONDITIONS.of(tx, attempt.character).conditions:
+        if tx.has(Stats) and tx.use(Stats).has_gift(tx, who, "ignores_pain"):
             return None
         return adjust("the torso is filled", penalty=pool.penalty + rules.TORSO_PENALTY)
+
+    @hook
+    def ore_allowed(self, tx: Transaction, attempt: Attempt) -> None:
+        who = attempt.character
+        if who is None or not (attempt.limb or attempt.hands):
+            return
+        body, name = self.locations(tx, who), tx.use(Characters).get(tx, who).name
+        if attempt.limb and has_condition(tx, who, f"{look_up('location', attempt.limb, body)[0]}_useless"):
+            raise Refused(f"{name}'s {attempt.limb.replace('_', ' ')} is filled with damage, and cannot be used")
+        arms = with_role(body, "arm")
+        # A body with no arms at all holds its weapons some other way.
+        if sum(not has_condition(tx, who, f"{arm}_useless") for arm in arms) < min(attempt.hands, len(arms)):
+            raise Refused(f"that takes {'two good arms' if attempt.hands > 1 else 'a good arm'}, which {name} lacks")
 
     @hook
     def sheet_start(self, tx: Transaction, character: Character, part: SheetPart[Any]) -> Injuries | None:
@@ -102,7 +145,7 @@ class WoundsPlugin(Plugin, Wounds):
 
     @hook
     def sheet_changed(self, tx: Transaction, character: Character, edit: SheetEdit) -> None:
-        if character.system != SYSTEM or not edit.given.keys() & {"wounds", "body_plan"}:
+        if not edit.given.keys() & {"wounds", "body_plan"}:
             return
         body = self.locations(tx, character.id)
         for name in edit.given.get("wounds") or ():
@@ -110,16 +153,19 @@ class WoundsPlugin(Plugin, Wounds):
                 raise InvalidParams(f"in wounds, {unknown('location', name, body)}")
         wounds, lifted = self.boxes(tx, character.id), []
         if (build := edit.before(BUILD)) and (injuries := edit.before(INJURIES)):
-            old_body = self.settings.bodies.get(build.body_plan, body)
+            is_new = build.body_plan != BUILD.of(tx, character.id).body_plan
+            old_body = self.settings.bodies.get(build.body_plan, body) if is_new else body
             lifted = self._former_results(tx, character.id, old_body, _on_body(old_body, injuries.wounds))
             if old_body != body and "wounds" not in edit.given:
                 wounds = {name: _resized(boxes, body[name].boxes) for name, boxes in wounds.items()}
         tx.put(INJURIES, character.id, Injuries(wounds=wounds))
         if "conditions" not in edit.given:
-            self._bring_results(tx, character.id, wounds, lifted)
+            self._bring_results(tx, character.id, body, wounds, lifted)
 
-    def _bring_results(self, tx: Transaction, target: str, wounds: dict[str, Boxes], lifted: list[str]) -> None:
-        results = self._results(tx, target, self.locations(tx, target), wounds)
+    def _bring_results(
+        self, tx: Transaction, target: str, body: Body, wounds: dict[str, Boxes], lifted: list[str]
+    ) -> None:
+        results = self._results(tx, target, body, wounds)
         tx.use(Characters).change_conditions(tx, target, gain=results, lose=lifted)
 
     def _former_results(self, tx: Transaction, target: str, body: Body, wounds: dict[str, Boxes]) -> list[str]:

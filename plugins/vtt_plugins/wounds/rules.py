@@ -37,7 +37,7 @@ def results(body: Mapping[str, Location], wounds: Mapping[str, Boxes]) -> list[s
     for name, location in body.items():
         if not wounds[name].filled:
             continue
-        if location.role in ("arm", "leg"):
+        if location.role in ("arm", "leg", "part"):
             found += [f"{name}_useless", *([f"{name}_ruined"] if wounds[name].all_killing else [])]
         elif wounds[name].all_killing:
             found.append(DEAD)

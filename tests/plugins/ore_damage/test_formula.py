@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.plugins.helpers import seeded
-from vtt_plugins.ore_damage.formula import read_formula
+from vtt_plugins.contracts.damage_formula import read_formula
 
 KINDS = {"Shock": (1, 0), "S": (1, 0), "K": (0, 1), "SK": (1, 1), "Killing": (0, 1), "Shock and Killing": (1, 1)}
 terms = st.tuples(st.sampled_from(["W", "Width", ""]), st.integers(0, 12), st.sampled_from(list(KINDS)))

@@ -1,6 +1,6 @@
 import pytest
 
-from vtt_plugins.ore_damage.formula import read_formula
+from vtt_plugins.contracts.damage_formula import read_formula
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from vtt_plugins.contracts.wounds import MOST_HARM, Harm
 
 _TERM = re.compile(
-    r"(?:(?P<width>w(?:idth)?)(?P<extra>[+-][0-9]{1,3})?|(?P<flat>[0-9]{1,3}))(?:in)?"
+    r"(?:(?P<width>w(?:idth)?)(?P<extra>[+-][0-9]{1,4})?|(?P<flat>[0-9]{1,4}))(?:in)?"
     r"(?P<kind>shock(?:and|&)killing|shock|killing|sk|s|k)(?:\+(?!$)|$)"
 )
 
@@ -18,6 +18,10 @@ class Term(NamedTuple):
     shock: bool
     killing: bool
 
+    def __str__(self) -> str:
+        amount = f"W{self.points:+}".removesuffix("+0") + " in" if self.widths else str(self.points)
+        return f"{amount} {'S' * self.shock}{'K' * self.killing}"
+
 
 class Formula(NamedTuple):
     terms: tuple[Term, ...]
@@ -25,6 +29,13 @@ class Formula(NamedTuple):
     @property
     def uses_width(self) -> bool:
         return any(term.widths for term in self.terms)
+
+    def plus(self, points: int) -> "Formula":
+        """With this much more damage in its first term."""
+        return Formula((self.terms[0]._replace(points=self.terms[0].points + points), *self.terms[1:]))
+
+    def __str__(self) -> str:
+        return " + ".join(map(str, self.terms))
 
     def at(self, width: int) -> Harm:
         amounts = [(max(term.widths * width + term.points, 0), term) for term in self.terms]

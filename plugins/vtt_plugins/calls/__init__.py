@@ -1,0 +1,117 @@
+"""Calling for a roll: the GM asks, and each player answers when ready."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from vtt_bridge.api import (
+    EVERYONE,
+    Audience,
+    Call,
+    Event,
+    Id,
+    InvalidParams,
+    Name,
+    Plugin,
+    Refused,
+    Settings,
+    Transaction,
+    Value,
+    command,
+    look_up,
+    only_seat,
+    owner_of,
+    rows,
+    step,
+    viewers_of,
+)
+from vtt_plugins.contracts.characters import DEAD, CharacterIds, Characters, has_condition
+
+
+class CheckRow(Value):
+    method: str
+    system: Name
+
+
+class CallSettings(Settings):
+    checks: Annotated[dict[str, CheckRow], rows(__package__, "checks.toml")] = Field(default_factory=dict)
+
+
+class CallParams(Value):
+    check: Name
+    """A row of the checks table: "ore", "percentile", "madness" or "trauma"."""
+    params: dict[str, Any] = Field(default_factory=dict)
+    """The params of that check's method, without `character`. Those who are asked do not see them."""
+    characters: CharacterIds = Field(default_factory=list)
+    """Who is asked. By default, every party member who plays by that check's system."""
+    seat: Id | None = None
+    """Ask only this seat's characters or, if it has none that fit, the seat itself for a bare roll."""
+    answers: Literal["public", "private", "blind"] = "public"
+    """The visibility of the rolls."""
+
+
+class Asked(Value):
+    call: Call
+    answers: Literal["public", "private", "blind"]
+
+
+class Called(Event):
+    """The GM called for a roll, from a character or a seat."""
+
+    type = "call.made"
+    check: str
+    character: str | None
+    seat: str | None
+
+
+class CallsPlugin(Plugin):
+    requires = (Characters,)
+    events = (Called,)
+    settings: CallSettings
+
+    @command("call.roll")
+    def call_for(self, tx: Transaction, params: CallParams) -> None:
+        """Ask for a roll or a check. Each one asked gets a choice, which rolls when it is answered."""
+        check, row = look_up("check", params.check, self.settings.checks)
+        if "character" in params.params or (params.characters and params.seat):
+            raise InvalidParams("say who is asked with either characters or seat, and not inside params")
+        if tx.visibility != "public":
+            raise InvalidParams(
+                f'a {tx.visibility} call would reach no player; for secret rolls, use answers: "{tx.visibility}"'
+            )
+        characters = tx.use(Characters)
+        asked = [characters.find(tx, id, row.system) for id in dict.fromkeys(params.characters)] or [
+            each
+            for each in characters.party(tx)
+            if each.system == row.system and params.seat in (None, each.owner) and not has_condition(tx, each.id, DEAD)
+        ]
+        for character in asked:
+            call = Call(method=row.method, params={**params.params, "character": character.id})
+            with tx.aside(viewers_of(character.id)):
+                event = Called(check=check, character=character.id, seat=character.owner)
+                self._ask(tx, Asked(call=call, answers=params.answers), event, character.name, owner_of(character.id))
+        if not asked:
+            if params.seat is None:
+                raise Refused(f"nobody in the party plays by the {row.system} rules; name characters, or a seat")
+            state = Asked(call=Call(method=row.method, params=params.params), answers=params.answers)
+            self._ask(
+                tx, state, Called(check=check, character=None, seat=params.seat), params.seat, only_seat(params.seat)
+            )
+
+    def _ask(self, tx: Transaction, state: Asked, event: Called, name: str, who: Audience) -> None:
+        tx.check_call(state.call)
+        what = "a roll" if state.call.method.endswith(".roll") else f"a {event.check.replace('_', ' ')} check"
+        tx.emit(event, f"The GM calls for {what} from {name}.", to=EVERYONE if state.answers == "public" else who)
+        data = {"check": event.check, "character": event.character, "method": state.call.method}
+        tx.ask(
+            f"The GM calls for {what} from {name}.",
+            tx.later(self.answer, state),
+            to=who,
+            options=[("roll", "Roll")],
+            data=data,
+        )
+
+    @step("call.roll")
+    def answer(self, tx: Transaction, state: Asked, answer: Literal["roll"]) -> Any:
+        tx.conceal(state.answers)
+        return tx.call(state.call)

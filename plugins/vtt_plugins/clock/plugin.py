@@ -1,0 +1,152 @@
+"""`clock.advance`, and running timers as they fall due."""
+
+import heapq
+
+from pydantic import Field
+
+from vtt_bridge.api import (
+    EVERYONE,
+    GMS,
+    InvalidParams,
+    Kind,
+    Later,
+    Plugin,
+    Settings,
+    Transaction,
+    Value,
+    command,
+    viewers_of,
+)
+from vtt_plugins.contracts.characters import CONDITIONS, DEAD, UNCONSCIOUS, Characters
+from vtt_plugins.contracts.clock import TIME, TIMER, Advanced, Clock, Passed, Span, Stopped, Time, Timer
+
+_NOW = "now"
+_UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
+
+
+class ClockSettings(Settings):
+    round_seconds: int = Field(default=2, ge=1, le=3600)
+    """The length of a combat round."""
+    most_timers: int = Field(default=500, ge=1, le=2000)
+    """The clock stops early once this many timers have run in one command."""
+
+
+class Moment(Value):
+    """What the clock has to remember within a round, or while one timer runs."""
+
+    round_spent: bool = False
+    running: bool = False
+    secret: bool = False
+    scheduled: list[str] = Field(default_factory=list)
+
+
+MOMENT = Kind("clock.moment", Moment)
+
+
+class ClockPlugin(Plugin, Clock):
+    requires = (Characters,)
+    kinds = (MOMENT,)
+    settings: ClockSettings
+
+    @command("clock.advance")
+    def advance_command(self, tx: Transaction, params: Span) -> Passed:
+        """Let game time pass, as one entry. It stops early if a party member falls or must choose."""
+        if not self._seconds(params):
+            raise InvalidParams("say how long: give rounds, minutes, hours or days")
+        return self.advance(tx, params)
+
+    def now(self, tx: Transaction) -> int:
+        return (tx.get(TIME, _NOW) or Time()).seconds
+
+    def advance(self, tx: Transaction, span: Span) -> Passed:
+        start = self.now(tx)
+        end = now = start + self._seconds(span)
+        queue = sorted((timer.due, id) for id, timer in tx.all(TIMER).items())
+        stopped, ran = None, 0
+        # Once there is a reason to stop, the rest of that moment's timers still run.
+        while queue and queue[0][0] <= now:
+            due, id = heapq.heappop(queue)
+            timer = tx.get(TIMER, id)
+            if timer is None or timer.due != due:
+                continue
+            reason, ran = self._run(tx, id, timer), ran + 1
+            for new in (tx.get(MOMENT, _NOW) or Moment()).scheduled:
+                if scheduled := tx.get(TIMER, new):
+                    heapq.heappush(queue, (scheduled.due, new))
+            if stopped is None and (reason or ran >= self.settings.most_timers):
+                stopped, now = reason or f"{ran} timers have run", max(due, start)
+        tx.delete(MOMENT, _NOW)
+        tx.put(TIME, _NOW, Time(seconds=now))
+        words = _in_words(span) if now == end else _duration(now - start)
+        tx.emit(Advanced(seconds=now - start, now=now), f"Time passes: {words}.", to=EVERYONE)
+        if stopped and now < end:
+            text = f"The clock stops with {_duration(end - now)} to go: {stopped}."
+            tx.emit(Stopped(reason=stopped, left=end - now), text, to=GMS)
+        return Passed(seconds=now, passed=now - start, left=end - now, stopped=stopped if now < end else None)
+
+    def _run(self, tx: Transaction, id: str, timer: Timer) -> str | None:
+        """Run a timer, and return why the clock should stop, if it should."""
+        tx.put(TIME, _NOW, Time(seconds=max(timer.due, self.now(tx))))
+        tx.put(MOMENT, _NOW, Moment(running=True, secret=timer.secret))
+        tx.delete(TIMER, id)
+        # A timer whose plugin has been removed must not stop the clock for good.
+        if not tx.can_resume(timer.then):
+            return None
+        who, asked = timer.subject, tx.asked
+        before = CONDITIONS.of(tx, who).conditions if who else []
+        with tx.aside((viewers_of(who) if who else EVERYONE) & (GMS if timer.secret else EVERYONE)):
+            tx.resume(timer.then)
+        subject = tx.subject(who) if who else None
+        if who is None or subject is None or subject.owner is None or subject.hidden:
+            return None
+        name, after = tx.use(Characters).get(tx, who).name, CONDITIONS.of(tx, who).conditions
+        for state in (DEAD, UNCONSCIOUS):
+            if state in after and state not in before:
+                return f"{name} is {state}"
+        return f"there is a choice to make for {name}" if tx.asked > asked else None
+
+    def spend_round(self, tx: Transaction) -> None:
+        tx.put(MOMENT, _NOW, Moment(round_spent=True))
+
+    def schedule(self, tx: Transaction, id: str, span: Span, then: Later, subject: str | None = None) -> None:
+        moment = tx.get(MOMENT, _NOW) or Moment()
+        due = self.now(tx) + max(self._seconds(span), 1) + moment.round_spent * self.settings.round_seconds
+        secret = moment.secret if moment.running else tx.visibility != "public"
+        _put(tx, id, Timer(due=due, subject=subject, secret=secret, then=then))
+        if moment.running:
+            tx.put(MOMENT, _NOW, moment.but(scheduled=[*moment.scheduled, id]))
+
+    def is_scheduled(self, tx: Transaction, id: str) -> bool:
+        return tx.get(TIMER, id) is not None
+
+    def postpone(self, tx: Transaction, id: str, span: Span) -> bool:
+        if timer := tx.get(TIMER, id):
+            _put(tx, id, timer.but(due=timer.due + self._seconds(span)))
+        return timer is not None
+
+    def cancel(self, tx: Transaction, id: str) -> None:
+        tx.delete(TIMER, id)
+
+    def _seconds(self, span: Span) -> int:
+        minutes = span.minutes + 60 * (span.hours + 24 * span.days)
+        return span.seconds + span.rounds * self.settings.round_seconds + 60 * minutes
+
+
+def _put(tx: Transaction, id: str, timer: Timer) -> None:
+    tx.put(TIMER, id, timer, to=viewers_of(timer.subject) if timer.subject else EVERYONE)
+
+
+def _in_words(span: Span) -> str:
+    return ", ".join(_count(count, unit[:-1]) for unit, count in reversed(span.model_dump().items()) if count)
+
+
+def _duration(seconds: int) -> str:
+    counts = []
+    for unit, size in _UNITS:
+        count, seconds = divmod(seconds, size)
+        counts += [_count(count, unit)] if count else []
+    return ", ".join(counts) or "no time"
+
+
+def _count(count: int, unit: str) -> str:
+    return f"{count} {unit}{'s' if count > 1 else ''}"

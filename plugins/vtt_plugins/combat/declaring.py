@@ -1,0 +1,202 @@
+"""Checking a declaration against the rules, and turning it into a plan."""
+
+from vtt_bridge.api import EVERYONE, InvalidParams, Refused, Transaction, look_up
+from vtt_plugins.combat import holds
+from vtt_plugins.combat.actions import DEFENCES, Action, Declaration
+from vtt_plugins.combat.events import Declared, Intent, name_of
+from vtt_plugins.combat.settings import CombatSettings
+from vtt_plugins.combat.state import Move, Plan, edge_of
+from vtt_plugins.contracts.characters import Character, Characters, has_condition
+from vtt_plugins.contracts.damage import Damage, Wielded
+from vtt_plugins.contracts.pools import SYSTEM, Pools
+from vtt_plugins.contracts.powers import Power, Powers
+from vtt_plugins.contracts.qualities import WeaponQualities
+from vtt_plugins.contracts.stats import Stats
+from vtt_plugins.contracts.wounds import Wounds, with_role
+
+_NEED_A_TARGET = ("attack", "aim", "suppress", "feint")
+_OPEN_TO_GROUPS = ("attack", "cover", "aim", "stand", "move", "escape", "pick_up", "pass")
+
+
+def make_plan(
+    tx: Transaction, fighter: Character, said: Declaration, round: int | None, settings: CombatSettings
+) -> Plan:
+    actions = [_tidied(action, settings) for action in said.actions()]
+    named = [maneuver for action in actions for maneuver in action.maneuvers]
+    if twice := next((each for each in named if named.count(each) > 1), None):
+        raise Refused(f"a maneuver can be used only once in a roll, and {twice} is there twice")
+    if len(actions) > 1 and (alone := next((a for a in actions if a.action in ("aim", "suppress", "pass")), None)):
+        raise Refused(f"to {alone.action} takes the whole round")
+    moves = [_checked(tx, fighter, action, settings) for action in actions]
+    plan = Plan(moves=moves, round=round, running=said.running, bonus=said.bonus, penalty=said.penalty)
+    if plan.running or any(not action.power for action in plan.doing("move")):
+        _check_can_run(tx, fighter, plan)
+    return plan.but(running=plan.running or bool(plan.doing("move")))
+
+
+def announce(tx: Transaction, fighter: Character, plan: Plan) -> None:
+    actions, words = [move.action for move in plan.moves], []
+    for action in actions:
+        whom = " and ".join(name_of(tx, id) for id in action.targets)
+        how = ", ".join(
+            filter(None, [action.weapon, action.power, *(m for m in action.maneuvers if m != action.action)])
+        )
+        verb = {"skill": "use a skill", "power": "use a power", "cover": "take cover", "aim": "aim at"}.get(
+            action.action, action.action
+        )
+        words.append(" ".join(filter(None, [verb.replace("_", " "), whom, how and f"({how.replace('_', ' ')})"])))
+    intents = [
+        Intent(action=a.action, targets=a.targets, weapon=a.weapon or a.power, maneuvers=a.maneuvers) for a in actions
+    ]
+    text = f"{fighter.name} will {', then '.join(words)}{', at a run' if plan.running else ''}."
+    tx.emit(Declared(character=fighter.id, actions=intents, running=plan.running), text, to=EVERYONE)
+
+
+def power_for(tx: Transaction, fighter: str, action: Action) -> Power:
+    if action.power is None:
+        raise InvalidParams(f"the {action.action} action needs a power")
+    if not tx.has(Powers):
+        raise Refused("there are no powers, since the miracles plugin is off")
+    with tx.untraced():
+        return tx.use(Powers).power(tx, fighter, action.power)
+
+
+def check_able(tx: Transaction, fighter: Character, action: Action) -> None:
+    if action.action != "pass":
+        for target in [action.target, *action.more_targets]:
+            tx.use(Characters).check_able(tx, fighter, action.action.replace("_", " "), target=target)
+
+
+def _tidied(action: Action, settings: CombatSettings) -> Action:
+    """Feint and escape are actions of their own that cost a die, and can be given either way."""
+    names = [look_up("maneuver", name, settings.maneuvers)[0] for name in action.maneuvers]
+    own = [name for name in names if settings.maneuvers[name].on == "itself"]
+    if own and action.action == "attack":
+        action = action.but(action=own[0])
+    if action.action in ("feint", "escape") and action.action not in names:
+        names.append(action.action)
+    if action.location and action.action == "attack" and not {"called_shot", "disarm", "choke"} & set(names):
+        names.append("called_shot")
+    if action.face and "expert" not in names:
+        names.append("expert")
+    return action.but(maneuvers=names)
+
+
+def _checked(tx: Transaction, fighter: Character, action: Action, settings: CombatSettings) -> Move:
+    kind, damage = action.action, tx.use(Damage)
+    if (kind in _NEED_A_TARGET or action.more_targets) and action.target is None:
+        raise InvalidParams(f"the {kind} action needs a target")
+    for id in action.targets:
+        damage.check_target(tx, tx.use(Characters).target(tx, id))
+    if fighter.system != SYSTEM and (kind not in _OPEN_TO_GROUPS or action.stat or action.skill):
+        raise Refused(f"{fighter.name} has no stats or skills, and can only {', '.join(_OPEN_TO_GROUPS)}")
+    check_able(tx, fighter, action)
+    arms = None
+    if kind in ("attack", "suppress"):
+        with tx.untraced():
+            arms = damage.weapon(tx, action.weapon or action.power, fighter.id)
+        damage.check_wields(tx, fighter, arms, action.caught)
+        action = _checked_attack(tx, action.but(weapon=arms.name, power=None), arms, settings)
+    else:
+        action = _checked_other(tx, fighter, action)
+    _check_maneuvers(tx, action, arms, settings)
+    move = Move(action=action, every_set=bool(arms and (action.spray or arms.every_set)), prefers=action.face)
+    return _aimed(tx, fighter, move) if kind == "attack" else move
+
+
+def _checked_attack(tx: Transaction, action: Action, arms: Wielded, settings: CombatSettings) -> Action:
+    if action.action == "suppress" and arms.reach not in ("ranged", "gunfire"):
+        raise Refused(f"suppressing fire takes a weapon that shoots, and {arms.name} does not")
+    if action.action == "attack" and action.more_targets and not (action.spray or arms.every_set):
+        raise Refused("only a spray or a group hits several targets with one action; use also for multiple actions")
+    if arms.reach == "melee" and (action.range or action.sniping or action.target_moving):
+        raise Refused(f"range, sniping and a moving target matter only at a distance, and {arms.name} is for melee")
+    if action.range:
+        look_up("range", action.range, settings.ranges)
+    for id in action.targets:
+        tx.use(Damage).layers(tx, id, action.cover)
+    return (
+        action.but(maneuvers=[*action.maneuvers, "choke"])
+        if arms.chokes and "choke" not in action.maneuvers
+        else action
+    )
+
+
+def _checked_other(tx: Transaction, fighter: Character, action: Action) -> Action:
+    match action.action:
+        case "skill" if not (action.stat or action.skill):
+            raise InvalidParams("the skill action needs a stat or a skill")
+        case "cover" if not action.cover:
+            raise InvalidParams('say what the cover is, as in {"action": "cover", "cover": "car door"}')
+        case "cover":
+            return action.but(cover=tx.use(Damage).layers(tx, fighter.id, action.cover))
+        case "defend" if not power_for(tx, fighter.id, action).defends:
+            raise Refused(f"{action.power} has no Defends level")
+        case "power":
+            power_for(tx, fighter.id, action)
+        case "move" if action.power and "speed" not in power_for(tx, fighter.id, action).capacities:
+            raise Refused(f"{action.power} has no speed to move by")
+        case "escape" if holds.holder_of(tx, fighter.id) is None:
+            raise Refused(f"{fighter.name} is not pinned or choked")
+        case "stand" if not has_condition(tx, fighter.id, holds.PRONE):
+            raise Refused(f"{fighter.name} is already standing")
+        case "pick_up" if not edge_of(tx, fighter.id).dropped:
+            raise Refused(f"{fighter.name} has dropped nothing")
+    if action.action in DEFENCES and action.more_targets:
+        raise Refused("a defence protects one character")
+    return action
+
+
+def _check_maneuvers(tx: Transaction, action: Action, arms: Wielded | None, settings: CombatSettings) -> None:
+    reach = arms.reach if arms and action.action == "attack" else None
+    fits = {
+        "any": True,
+        "attack": reach is not None,
+        "melee": reach == "melee",
+        "melee_or_thrown": reach in ("melee", "thrown"),
+    }
+    for name in action.maneuvers:
+        on = settings.maneuvers[name].on
+        if not fits.get(on, name == action.action):
+            where = {"attack": "an attack", "itself": "no other action"}.get(on, f"a {on.replace('_', ' ')} attack")
+            raise Refused(f"the {name} maneuver goes with {where}")
+    if {"careful", "vicious"} <= set(action.maneuvers):
+        raise Refused("an attack cannot be both careful and vicious")
+    if "expert" in action.maneuvers and action.face is None:
+        raise InvalidParams("an expert action needs the face to set a die to")
+    if "daze" in action.maneuvers and not tx.has(WeaponQualities):
+        raise Refused("nobody can be dazed, since the qualities plugin is off")
+
+
+def _aimed(tx: Transaction, fighter: Character, move: Move) -> Move:
+    """Settle where a called shot, a disarm or a choke has to land."""
+    action, target = move.action, str(move.action.target)
+    body, location = tx.use(Wounds).locations(tx, target), action.location
+    if "choke" in action.maneuvers:
+        if holds.holder_of(tx, target) == fighter.id:
+            return move.but(action=action.but(location=None))
+        location = _one_of(with_role(body, "head"), location, "a choke needs a pin, or a called shot to the head")
+    elif "disarm" in action.maneuvers:
+        location = _one_of(with_role(body, "arm"), location, "a disarm is a called shot to an arm")
+        grip = tx.use(Pools).dice(tx, target, "body").size
+        action = action.but(difficulty=min(max(action.difficulty, grip), 10))
+    elif "called_shot" not in action.maneuvers:
+        return move
+    elif location is None:
+        raise InvalidParams(f"a called shot needs a location: one of {', '.join(body)}")
+    return move.but(action=action.but(location=location), prefers=max(look_up("location", location, body)[1].faces))
+
+
+def _one_of(allowed: list[str], given: str | None, rule: str) -> str:
+    if not allowed or given not in (None, *allowed):
+        raise Refused(rule)
+    return given or allowed[-1]
+
+
+def _check_can_run(tx: Transaction, fighter: Character, plan: Plan) -> None:
+    if has_condition(tx, fighter.id, holds.PINNED) or (
+        has_condition(tx, fighter.id, holds.PRONE) and not plan.doing("stand")
+    ):
+        raise Refused(f"{fighter.name} is on the ground, and has to stand before running")
+    if not tx.use(Stats).body(tx, fighter.id).sprint:
+        raise Refused(f"{fighter.name} has no good leg to run on")

@@ -1,0 +1,99 @@
+"""From a plan to the one roll that all its actions share."""
+
+from vtt_bridge.api import Transaction
+from vtt_plugins.combat.actions import Action
+from vtt_plugins.combat.declaring import power_for
+from vtt_plugins.combat.settings import CombatSettings
+from vtt_plugins.combat.state import PLAN, Move, Plan, edge_of
+from vtt_plugins.contracts.characters import Character
+from vtt_plugins.contracts.damage import Damage
+from vtt_plugins.contracts.pools import SYSTEM, Attempt, Modifier
+from vtt_plugins.contracts.powers import Powers
+from vtt_plugins.contracts.wounds import Wounds
+
+_SUPPRESSION_POOL = "2d"
+_SKILLS = {"dodge": "dodge", "block": "block", "feint": "lie", "escape": "brawling", "stand": "athletics"}
+
+
+def attempt_for(tx: Transaction, fighter: Character, plan: Plan, settings: CombatSettings) -> Attempt | None:
+    """None if nothing in the plan takes dice."""
+    moves = [move for move in plan.moves if plan.needs_dice(move) and not move.done]
+    if not moves:
+        return None
+    maneuvers = [name for move in plan.moves for name in move.action.maneuvers]
+    shared = [Modifier(reason=name.replace("_", " "), dice=-settings.maneuvers[name].cost) for name in maneuvers]
+    if len(plan.moves) > 1:
+        shared.append(Modifier(reason="multiple actions", dice=1 - len(plan.moves)))
+    if hurt := edge_of(tx, fighter.id).gobble:
+        shared.append(Modifier(reason="hurt this round", gobble=hurt))
+    attempts = []
+    for move in moves:
+        own = _for_action(tx, fighter, plan, move.action, settings)
+        common = {"bonus": plan.bonus, "penalty": plan.penalty, "difficulty": move.action.difficulty}
+        attempts.append(own.but(modifiers=[*own.modifiers, *shared], **common))
+    fixed = [face for move in moves for face in _fixed(tx, move)]
+    return attempts[0].but(also=attempts[1:], fixed=fixed, determined="determined" in maneuvers)
+
+
+def own_dice(tx: Transaction, character: Character, purpose: str, weapon: str | None = None) -> Attempt:
+    """A character's fighting dice, for a contest that fires no shot."""
+    with tx.untraced():
+        arms = tx.use(Damage).weapon(tx, weapon, character.id)
+    attempt = tx.use(Damage).attempt(tx, character, arms)
+    return attempt.but(action=purpose, weapon=None, power=None, hands=0, capacity=None)
+
+
+def _fixed(tx: Transaction, move: Move) -> list[int]:
+    action = move.action
+    faces = [action.face] if action.face else []
+    if action.action == "attack" and action.location and action.target:
+        location = tx.use(Wounds).locations(tx, action.target).get(action.location)
+        faces += [max(location.faces)] if location else []
+    return faces
+
+
+def _for_action(tx: Transaction, fighter: Character, plan: Plan, action: Action, settings: CombatSettings) -> Attempt:
+    kind = action.action
+    if kind in ("attack", "suppress"):
+        attempt = _attack(tx, fighter, plan, action, settings)
+    elif kind == "power":
+        attempt = tx.use(Powers).attempt(tx, action.use(fighter.id))
+    elif kind == "defend":
+        attempt = Attempt(
+            character=fighter.id, pool=power_for(tx, fighter.id, action).dice, power=action.power, action=kind
+        )
+    elif fighter.system != SYSTEM:
+        attempt = own_dice(tx, fighter, kind)
+    else:
+        attempt = Attempt(
+            character=fighter.id,
+            skill=_SKILLS.get(kind),
+            action="roll" if kind == "skill" else kind,
+            target=action.target,
+        )
+    if action.stat or action.skill:
+        attempt = attempt.but(pool=None, stat=action.stat, skill=action.skill)
+    return attempt
+
+
+def _attack(tx: Transaction, fighter: Character, plan: Plan, action: Action, settings: CombatSettings) -> Attempt:
+    arms = tx.use(Damage).weapon(tx, action.weapon, fighter.id)
+    if action.action == "suppress":
+        attempt = tx.use(Damage).attempt(tx, fighter, arms, spray=bool(arms.spray))
+        return attempt.but(pool=_SUPPRESSION_POOL, stat=None, skill=None, action="suppressing fire", burst=True)
+    attempt = (
+        tx.use(Damage).attempt(tx, fighter, arms, spray=action.spray).but(target=action.target, yards=action.yards)
+    )
+    if arms.reach == "melee":
+        return attempt.but(modifiers=[Modifier(reason="running", dice=-1)] if plan.running else [])
+    modifiers = [Modifier(reason="running", gobble=1)] if plan.running else []
+    if action.range:
+        modifiers.append(
+            Modifier(reason=f"{action.range.replace('_', ' ')} range", **dict(settings.ranges[action.range]))
+        )
+    theirs = tx.get(PLAN, str(action.target))
+    if action.target_moving or (theirs and theirs.running):
+        modifiers.append(Modifier(reason="a moving target", dice=-1))
+    if action.sniping and settings.sniper_die_on_top:
+        modifiers.append(Modifier(reason="sniping", dice=1))
+    return attempt.but(modifiers=modifiers, aim=int(action.sniping and not settings.sniper_die_on_top))

@@ -1,0 +1,100 @@
+"""The documents of a fight. Only the round and each fighter's progress are public; plans are for GMs."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from vtt_bridge.api import EVERYONE, Kind, Transaction, Value, gms_about, viewers_of
+from vtt_plugins.combat.actions import UNROLLED, Action, Conduct
+from vtt_plugins.contracts.combat import Phase
+from vtt_plugins.contracts.pools import DiceSet
+
+CURRENT = "current"
+
+
+class Round(Value):
+    round: int
+    phase: Phase
+
+
+class Fighter(Value):
+    place: float
+    """In the order of declaring."""
+    declared: bool = False
+    rolled: bool = False
+
+
+class Guard(Value):
+    """A defence that has resolved, and the gobble dice that it has left."""
+
+    protects: str
+    gobble: int
+    width: int
+    height: int
+    stops_gunfire: bool
+
+
+class Move(Value):
+    """One action of a plan, and how far it has got."""
+
+    action: Action
+    every_set: bool = False
+    prefers: int | None = None
+    """The height of the set that it wants."""
+    hits: int = 0
+    done: bool = False
+
+
+class Plan(Conduct):
+    moves: list[Move]
+    round: int | None
+    """None for an action outside any round."""
+    dice: Literal["waiting", "rolling", "rolled"] = "waiting"
+    faces: list[int] = Field(default_factory=list)
+    sets: list[DiceSet] = Field(default_factory=list)
+    """Those that are not yet used or lost."""
+    owed: int = 0
+    """Dice lost while the roll waited for a choice."""
+    guards: list[Guard] = Field(default_factory=list)
+
+    def needs_dice(self, move: Move) -> bool:
+        """Getting up takes a whole round, or else a roll."""
+        kind = move.action.action
+        return kind not in UNROLLED and not (kind == "stand" and len(self.moves) == 1)
+
+    def with_move(self, index: int, **changes: object) -> "Plan":
+        return self.but(moves=[move.but(**changes) if at == index else move for at, move in enumerate(self.moves)])
+
+    def doing(self, *kinds: str) -> list[Action]:
+        return [move.action for move in self.moves if move.action.action in kinds]
+
+
+class Edge(Value):
+    """What a fighter carries from one moment of a fight to another."""
+
+    sense: int = 0
+    """Added for this round's order."""
+    gobble: int = 0
+    """Dice that this round's roll will lose."""
+    aiming_at: str | None = None
+    aimed: int = 0
+    feinted: str | None = None
+    dropped: list[str] = Field(default_factory=list)
+
+
+ROUND = Kind("combat.round", Round, EVERYONE)
+FIGHTER = Kind("combat.fighter", Fighter, viewers_of)
+PLAN = Kind("combat.plan", Plan, gms_about)
+EDGE = Kind("combat.edge", Edge, gms_about)
+
+
+def edge_of(tx: Transaction, id: str) -> Edge:
+    return tx.get(EDGE, id) or Edge()
+
+
+def change_edge(tx: Transaction, id: str, **changes: object) -> None:
+    edge = edge_of(tx, id).but(**changes)
+    if edge == Edge():
+        tx.delete(EDGE, id)
+    else:
+        tx.put(EDGE, id, edge)

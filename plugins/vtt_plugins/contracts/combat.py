@@ -1,0 +1,29 @@
+"""The combat contract: the phases of a round, for plugins whose rules depend on them."""
+
+from abc import abstractmethod
+from typing import Literal
+
+from vtt_bridge.api import Contract, Declared, Transaction
+from vtt_plugins.contracts.damage import Blow
+
+Phase = Literal["declare", "roll", "resolve"]
+
+
+def combat_maneuver(tx: Transaction, maneuver: str, blow: Blow) -> None:
+    """Called for each maneuver of an attack that hit, to give a row of the maneuvers table its effect."""
+
+
+class Combat(Contract):
+    hooks: Declared = (combat_maneuver,)
+
+    @abstractmethod
+    def phase(self, tx: Transaction, character: str) -> Phase | None:
+        """The phase of the round that a character is fighting in, or None if it is in none."""
+
+    @abstractmethod
+    def has_rolled(self, tx: Transaction, character: str) -> bool:
+        """Whether a fighter has picked up its dice this round."""
+
+    @abstractmethod
+    def quicken(self, tx: Transaction, character: str, sense: int) -> None:
+        """Raise a fighter's Sense for this round's order of declaring. Raises `Refused` if it has declared."""

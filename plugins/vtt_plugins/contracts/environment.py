@@ -1,0 +1,40 @@
+"""The environment contract: harm from falls, crashes and the world at large."""
+
+from abc import abstractmethod
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from vtt_bridge.api import Contract, Declared, Transaction, Value
+from vtt_plugins.contracts.characters import CharacterId
+
+Measure = Annotated[float, Field(ge=0)]
+
+
+class Impact(Value):
+    target: CharacterId
+    yards: Measure | None = None
+    """The height of a fall."""
+    mph: Measure | None = None
+    """The speed of a crash."""
+    surface: Literal["hard", "soft"]
+    strapped: bool = False
+    """Strapped in, or in the back seat."""
+    every_location: bool | None = None
+    """Give each location the row's whole number, instead of rolling that many dice. It is also a setting."""
+
+
+class Severity(Value):
+    damage: int = Field(ge=0, le=100)
+
+
+def environment_impact(tx: Transaction, severity: Severity, impact: Impact) -> None:
+    """Stage: the number from the impact table. The damage then passes `ore_damage` and `ore_wound` as usual."""
+
+
+class Environment(Contract):
+    hooks: Declared = (environment_impact,)
+
+    @abstractmethod
+    def impact(self, tx: Transaction, impact: Impact) -> None:
+        """Deal the damage of a fall or a crash that nothing breaks."""

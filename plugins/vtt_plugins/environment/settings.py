@@ -1,0 +1,67 @@
+"""`[settings.environment]`."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from vtt_bridge.api import Name, Settings, Value, rows
+from vtt_plugins.contracts.clock import Span
+from vtt_plugins.contracts.pool_notation import PoolText
+
+Unit = Literal["round", "minute", "hour", "day"]
+
+_WIDTH = re.compile(r"w(?:idth)?(?:\+([0-9]{1,3}))?")
+
+
+def span(count: int, unit: Unit) -> Span:
+    return Span(**{f"{unit}s": count})
+
+
+def _amount(given: int | str) -> int | str:
+    if isinstance(given, str) and (found := _WIDTH.fullmatch("".join(given.lower().split()))):
+        return f"width+{found[1]}" if found[1] else "width"
+    if isinstance(given, str) or not 1 <= given <= 1000:
+        raise ValueError('the damage of a threat is a number from 1, "width", or such as "width+1"')
+    return given
+
+
+class Threat(Value):
+    """One pick from each of the five columns."""
+
+    interval: Unit | Literal["immediate"]
+    pool: Literal["automatic"] | PoolText
+    damage: Annotated[int | str, AfterValidator(_amount)]
+    type: Literal["shock", "killing", "both"]
+    locations: Literal["one", "two", "all"]
+    armor: bool = False
+    """Whether armour works against it."""
+
+    def points(self, width: int) -> int:
+        return self.damage if isinstance(self.damage, int) else width + int(self.damage.partition("+")[2] or 0)
+
+
+class ImpactRow(Value):
+    mph: float
+    yards: float | None = None
+
+
+class Shelter(Value):
+    unit: Unit
+    aliases: list[Name] = Field(default_factory=list)
+
+
+class EnvironmentSettings(Settings):
+    impact_every_location: bool = False
+    """Give each location the impact row's whole number, instead of rolling that many dice."""
+    armor_softens_impact: bool = False
+    """Let armour work against falls and crashes."""
+    automatic_width: int = Field(default=2, ge=1)
+    """The width of a threat that needs no roll."""
+    second_location: Literal["torso", "rolled"] = "torso"
+    """The other of two adjacent locations: the torso unless that was hit, or always one by a die."""
+    cold_shock: int = Field(default=1, ge=1)
+    """The Shock that a failed cold check puts in each limb."""
+    impacts: Annotated[dict[str, ImpactRow], rows(__package__, "impacts.toml")] = Field(default_factory=dict)
+    threats: Annotated[dict[str, Threat], rows(__package__, "threats.toml")] = Field(default_factory=dict)
+    shelters: Annotated[dict[str, Shelter], rows(__package__, "shelters.toml")] = Field(default_factory=dict)

@@ -1,0 +1,36 @@
+"""Counting the hits at each location, since first aid may be tried once for each."""
+
+from collections.abc import Mapping
+from typing import Annotated
+
+from pydantic import Field
+
+from vtt_bridge.api import Name, Transaction, Value, if_shown
+from vtt_plugins.contracts.characters import SheetPart
+from vtt_plugins.contracts.pools import SYSTEM
+from vtt_plugins.contracts.wounds import Boxes
+
+
+class Untreated(Value):
+    untreated: dict[Name, Annotated[int, Field(ge=0)]] = Field(default_factory=dict, max_length=50)
+    """For each location, the hits that have not had first aid."""
+
+
+UNTREATED = SheetPart("sheet.untreated", Untreated, if_shown, systems=(SYSTEM,))
+
+
+def recount(tx: Transaction, target: str, before: Mapping[str, Boxes], after: Mapping[str, Boxes]) -> None:
+    """A location that got worse has one more, and one that is whole again has none."""
+    counts = UNTREATED.of(tx, target).untreated
+    worse = {name for name, now in after.items() if now.weight > (before[name].weight if name in before else 0)}
+    counted = {name: counts.get(name, 0) + (name in worse) for name, now in after.items() if now.weight}
+    tx.put(UNTREATED, target, Untreated(untreated={name: count for name, count in counted.items() if count}))
+
+
+def use_one(tx: Transaction, target: str, location: str) -> bool:
+    counts = UNTREATED.of(tx, target).untreated
+    if not counts.get(location):
+        return False
+    left = {**counts, location: counts[location] - 1}
+    tx.put(UNTREATED, target, Untreated(untreated={name: count for name, count in left.items() if count}))
+    return True

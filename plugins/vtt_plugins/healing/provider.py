@@ -1,0 +1,83 @@
+"""The one way that wounds and wound points are healed."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from pydantic import Field
+
+from vtt_bridge.api import GMS, Plugin, Refused, Secret, Settings, Transaction, hook, if_shown
+from vtt_plugins.contracts import percentile, pools
+from vtt_plugins.contracts.characters import DEAD, Character, Characters, SheetEdit, has_condition
+from vtt_plugins.contracts.healing import Cure, Healed, Healing, Recovery, healing_cure, healing_recovery
+from vtt_plugins.contracts.percentile import Percentile
+from vtt_plugins.contracts.wounds import INJURIES, Boxes, Wounds
+from vtt_plugins.healing import injuries
+
+_SOURCES = {"night": "sleep", "miracle": "a Miracle", "gm": "care"}
+
+
+class HealingSettings(Settings):
+    night_rounds: Literal["up", "down"] = "up"
+    """Which way half of an odd number of Shock goes, for a night's rest."""
+    points_a_day: int = Field(default=2, ge=0)
+    """The wound points that a day of rest gives a percentile character."""
+    first_aid_needs_skill: bool = True
+    """First aid is refused to a character with no dice in the skill."""
+
+
+class Healer(Plugin, Healing):
+    settings: HealingSettings
+
+    def cure(self, tx: Transaction, target: str, cures: Mapping[str, Cure], source: str) -> None:
+        wounds, seen = tx.use(Wounds), if_shown(target)
+        before, healed = wounds.boxes(tx, target), {}
+        for location, cure in cures.items():
+            if before[location].weight:
+                cure = tx.stage(healing_cure, cure, to=seen, target=target, location=location, source=source)
+                healed[location] = before[location].healed(**dict(cure))
+        healed = {name: boxes for name, boxes in healed.items() if boxes != before[name]}
+        if healed:
+            tally = "; ".join(f"{name.replace('_', ' ')} now has {boxes}" for name, boxes in healed.items())
+            text = f"{self._helped(tx, target, source)}: {tally}."
+            tx.emit(
+                Healed(target=target, source=source),
+                text,
+                to=seen,
+                secrets=[Secret(seen, {"locations": {n: dict(b) for n, b in healed.items()}})],
+            )
+            wounds.mend(tx, target, healed)
+            injuries.recount(tx, target, before, {**before, **healed})
+
+    def _recover(self, tx: Transaction, target: str, points: int, source: str) -> int:
+        points = tx.stage(healing_recovery, Recovery(points=points), target=target, source=source).points
+        # Told to GMs alone: whether there was anything to heal would give the wound points away.
+        if restored := tx.use(Percentile).restore(tx, target, points):
+            text = f"{self._helped(tx, target, source)}: {restored} wound points."
+            tx.emit(Healed(target=target, source=source), text, secrets=[Secret(GMS, {"points": restored})])
+        return restored
+
+    def _helped(self, tx: Transaction, target: str, source: str) -> str:
+        return (
+            f"{tx.use(Characters).get(tx, target).name} is helped by {_SOURCES.get(source, source).replace('_', ' ')}"
+        )
+
+    def _patient(self, tx: Transaction, id: str, system: str | None = None) -> Character:
+        patient = tx.use(Characters).target(tx, id, system)
+        if patient.system != percentile.SYSTEM and not (patient.system == pools.SYSTEM and tx.has(Wounds)):
+            raise Refused(f"{patient.name} has no wounds that these rules can heal")
+        if has_condition(tx, id, DEAD):
+            raise Refused(f"{patient.name} is dead, and past healing")
+        return patient
+
+    @hook(optionalhook=True)
+    def wounds_marked(
+        self, tx: Transaction, target: str, before: dict[str, Boxes], after: dict[str, Boxes], hit: bool
+    ) -> None:
+        if hit and tx.use(Characters).get(tx, target).system == pools.SYSTEM:
+            injuries.recount(tx, target, before, after)
+
+    @hook
+    def sheet_changed(self, tx: Transaction, character: Character, edit: SheetEdit) -> None:
+        if character.system == pools.SYSTEM and "wounds" in edit.given and "untreated" not in edit.given:
+            former = edit.before(INJURIES)
+            injuries.recount(tx, character.id, former.wounds if former else {}, INJURIES.of(tx, character.id).wounds)

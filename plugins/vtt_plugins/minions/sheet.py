@@ -1,0 +1,134 @@
+"""A group's sheet, and the tables that fill it in."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from vtt_bridge.api import (
+    InvalidParams,
+    Name,
+    Plugin,
+    Settings,
+    Transaction,
+    Value,
+    check,
+    hook,
+    look_up,
+    owner_of,
+    rows,
+    viewers_of,
+)
+from vtt_plugins.contracts.characters import Character, Characters, SheetEdit, SheetPart
+from vtt_plugins.contracts.damage import GEAR, Gear, Layer, Rating
+from vtt_plugins.contracts.pools import Face
+from vtt_plugins.contracts.wounds import Location
+
+SYSTEM = "minions"
+DEFEATED = "defeated"
+
+
+class Ratings(Value):
+    command: Face
+    skill: Face
+    demoralization: Face
+
+
+class Sample(Value):
+    quality: Name
+    command: Face | None = None
+    skill: Face | None = None
+    demoralization: Face | None = None
+    weapons: list[Name] = Field(default_factory=list)
+    lar: Rating = 0
+    mastery: list[Name] = Field(default_factory=list)
+    aliases: list[Name] = Field(default_factory=list)
+
+
+class MinionSettings(Settings):
+    most_dice: int = Field(default=10, ge=1, le=100)
+    """A group rolls a die for each member, up to this."""
+    every_set_hits: bool = True
+    """Otherwise a group's attack hits once, with its best set."""
+    shock_to_remove: int = Field(default=2, ge=1)
+    """A hit that leaves this much Shock after armour, or any Killing, removes a minion."""
+    area_removes: int = Field(default=1, ge=0)
+    """How many minions each Area die removes."""
+    demoralizing_removes: int = Field(default=1, ge=0)
+    """How many minions each point of width in a demoralizing roll removes."""
+    mastery_height: Face = 6
+    """The height of Mastery's automatic set."""
+    mastery_step: int = Field(default=5, ge=1)
+    """That height is 1 less for each full group of this many."""
+    qualities: Annotated[dict[str, Ratings], rows(__package__, "qualities.toml")] = Field(default_factory=dict)
+    samples: Annotated[dict[str, Sample], rows(__package__, "samples.toml")] = Field(default_factory=dict)
+
+
+class Headcount(Value):
+    count: int = Field(default=5, ge=0, le=10_000)
+    """How many minions are still in the fight."""
+
+
+class Training(Value):
+    sample: Name | None = None
+    """A row of the sample minions, to start the sheet from."""
+    quality: Name = "rabble"
+    """A row of the minion qualities."""
+    ratings: Ratings = Ratings(command=8, skill=10, demoralization=2)
+    """The group's three difficulties. They start from its quality."""
+    mastery: list[Name] = Field(default_factory=list, max_length=20)
+    """Tasks that the group does without rolling."""
+
+
+HEADCOUNT = SheetPart("sheet.headcount", Headcount, viewers_of, systems=(SYSTEM,))
+TRAINING = SheetPart("sheet.training", Training, owner_of, systems=(SYSTEM,), borrows=(GEAR,))
+
+
+class Naming(Value):
+    sample: Name | None = None
+    quality: Name | None = None
+
+
+class Groups(Plugin):
+    kinds = (HEADCOUNT, TRAINING)
+    settings: MinionSettings
+
+    @hook
+    def sheet_start(
+        self, tx: Transaction, character: Character, part: SheetPart[Any], given: Mapping[str, Any]
+    ) -> Value | None:
+        if character.system != SYSTEM or part not in (TRAINING, GEAR):
+            return None
+        named = check(Naming, {key: given.get(key) for key in Naming.model_fields})
+        sample = look_up("sample", named.sample, self.settings.samples)[1] if named.sample else Sample(quality="rabble")
+        if part is GEAR:
+            return Gear(weapons=sample.weapons, armor=[Layer(lar=sample.lar)] if sample.lar else [])
+        quality, ratings = look_up("quality", named.quality or sample.quality, self.settings.qualities)
+        own = {} if named.quality else sample.model_dump(include=set(Ratings.model_fields), exclude_none=True)
+        return Training(quality=quality, ratings=ratings.but(**own), mastery=sample.mastery)
+
+    @hook
+    def sheet_changed(self, tx: Transaction, character: Character, edit: SheetEdit) -> None:
+        if character.system != SYSTEM:
+            return
+        training, former = TRAINING.of(tx, character.id), edit.before(TRAINING)
+        if former and training.sample != former.sample:
+            raise InvalidParams("a sample only starts a sheet; set quality, ratings, weapons or armor instead")
+        if former and training.quality != former.quality and "ratings" not in edit.given:
+            tx.put(
+                TRAINING,
+                character.id,
+                training.but(ratings=look_up("quality", training.quality, self.settings.qualities)[1]),
+            )
+        if "count" in edit.given and "conditions" not in edit.given:
+            mark_if_defeated(tx, character.id)
+
+    @hook
+    def body_of(self, tx: Transaction, target: str) -> dict[str, Location] | None:
+        return (
+            {"group": Location(role="part", faces=list(range(1, 11)), boxes=1)} if tx.get(HEADCOUNT, target) else None
+        )
+
+
+def mark_if_defeated(tx: Transaction, id: str) -> None:
+    tx.use(Characters).change_conditions(tx, id, gain=[] if HEADCOUNT.of(tx, id).count else [DEFEATED], lose=[DEFEATED])

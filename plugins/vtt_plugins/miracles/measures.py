@@ -1,0 +1,49 @@
+"""How far a power reaches, how much it moves, and how fast."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from vtt_bridge.api import Refused, Settings, Value, rows
+from vtt_plugins.contracts.damage import DamageText
+from vtt_plugins.contracts.pool_notation import read_pool
+from vtt_plugins.contracts.powers import Power
+
+TOUCH_YARDS = 1
+
+
+class Measures(Value):
+    range: float
+    """Yards."""
+    mass: float
+    """Pounds."""
+    speed: float
+    """Miles an hour, which is also yards a round."""
+
+
+class MiracleSettings(Settings):
+    power_damage: DamageText = "W in SK"
+    """The damage of a power with one Attacks level."""
+    measures: Annotated[dict[str, Measures], rows(__package__, "measures.toml")] = Field(default_factory=dict)
+
+
+def measure(power: Power, settings: MiracleSettings) -> Measures:
+    """A capacity that the power lacks is 0, or for range, touch."""
+    table = {int(dice): row for dice, row in settings.measures.items() if dice.isdecimal()}
+    row = table[max((dice for dice in table if dice <= read_pool(power.dice).pool.size), default=min(table))]
+    return Measures(
+        range=row.range if "range" in power.capacities else TOUCH_YARDS,
+        mass=row.mass * 2.0 ** min(power.doublings, 30) if "mass" in power.capacities else 0,
+        speed=row.speed if "speed" in power.capacities else 0,
+    )
+
+
+def check_within(name: str, limits: Measures, yards: float | None, pounds: float | None, mph: float | None) -> None:
+    asked = (
+        ("range", yards, limits.range, "yards"),
+        ("mass capacity", pounds, limits.mass, "pounds"),
+        ("top speed", mph, limits.speed, "mph"),
+    )
+    for what, wanted, limit, unit in asked:
+        if wanted is not None and wanted > limit:
+            raise Refused(f"the {what} of {name} is {limit:g} {unit}, and this takes {wanted:g}")

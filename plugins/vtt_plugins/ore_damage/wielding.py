@@ -1,0 +1,52 @@
+"""Which weapon a character uses, and with what dice."""
+
+from vtt_bridge.api import Refused, Transaction, look_up, name_key, owner_of
+from vtt_plugins.contracts.characters import Character, Characters
+from vtt_plugins.contracts.damage import GEAR, Reach, Wielded, ore_weapon, weapon_named
+from vtt_plugins.contracts.pools import ABILITIES, SYSTEM, Attempt, Pools
+from vtt_plugins.contracts.qualities import WeaponQualities
+from vtt_plugins.ore_damage.settings import DamageSettings
+
+_USUAL_REACH: dict[str, Reach] = {"brawling": "melee", "melee_weapon": "melee", "athletics": "thrown"}
+
+
+def weapon(tx: Transaction, name: str | None, wielder: str | None, settings: DamageSettings) -> Wielded:
+    name = name_key(name or _fallback(tx, wielder))
+    if wielder and (others := tx.collect(weapon_named, wielder=wielder, name=name)):
+        found: Wielded = others[-1]
+    else:
+        name, row = look_up("weapon", name, settings.weapons)
+        found = Wielded(**{**row.__dict__, "name": name, "reach": row.reach or _USUAL_REACH.get(row.skill, "gunfire")})
+    return tx.stage(ore_weapon, found, to=owner_of(wielder), wielder=wielder) if wielder else found
+
+
+def _fallback(tx: Transaction, wielder: str | None) -> str:
+    """A character chooses when to draw a weapon. Anything else, such as a mob, uses what it has."""
+    if wielder is None or tx.use(Characters).get(tx, wielder).system == SYSTEM:
+        return "fists"
+    return next(iter(GEAR.of(tx, wielder).weapons), "fists")
+
+
+def attempt(tx: Transaction, attacker: Character, arms: Wielded, spray: bool) -> Attempt:
+    if spray and not (arms.spray and tx.has(WeaponQualities)):
+        cause = "the qualities plugin is off" if arms.spray else f"{arms.name} has no Spray"
+        raise Refused(f"only a weapon with Spray can spray, and {cause}")
+    base = Attempt(
+        character=attacker.id,
+        action="attack",
+        weapon=arms.name,
+        power=arms.name if arms.power else None,
+        hands=arms.hands,
+        spray=arms.spray if spray else 0,
+        burst=spray,
+        capacity=arms.capacity,
+    )
+    if arms.pool:
+        return base.but(pool=arms.pool)
+    if attacker.system != SYSTEM:
+        raise Refused(f"{attacker.name} plays by the {attacker.system} rules, and has no dice to attack with")
+    # A skill named after the weapon itself comes before the one in its row.
+    skill = arms.name if arms.name in ABILITIES.of(tx, attacker.id).skills else arms.skill
+    pools = tx.use(Pools)
+    stat = arms.stat or pools.stat_for(tx, attacker.id, skill) or pools.stat_for(tx, attacker.id, arms.skill)
+    return base.but(skill=skill, stat=stat)

@@ -1,0 +1,84 @@
+"""Ammunition, for weapons whose row gives a capacity."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from vtt_bridge.api import (
+    Declared,
+    Event,
+    Name,
+    Plugin,
+    Refused,
+    Transaction,
+    Value,
+    command,
+    hook,
+    owner_of,
+    viewers_of,
+)
+from vtt_plugins.contracts.characters import CharacterId, Characters, SheetPart
+from vtt_plugins.contracts.damage import Damage
+from vtt_plugins.contracts.pool_notation import Pool
+from vtt_plugins.contracts.pools import SYSTEM, Attempt
+
+
+class Ammunition(Value):
+    ammunition: dict[Name, Annotated[int, Field(ge=0)]] = Field(default_factory=dict, max_length=100)
+    """The rounds left in each weapon. One that is not listed is full."""
+
+
+AMMUNITION = SheetPart("sheet.ammunition", Ammunition, owner_of, systems=(SYSTEM,))
+
+
+class ReloadParams(Value):
+    character: CharacterId
+    weapon: Name
+
+
+class Reloaded(Event):
+    """A character reloaded."""
+
+    type = "weapon.reloaded"
+    character: str
+    weapon: str
+
+
+class Loading(Plugin):
+    kinds: Declared = (AMMUNITION,)
+    events: Declared = (Reloaded,)
+
+    @command("weapon.reload", role="player")
+    def reload(self, tx: Transaction, params: ReloadParams) -> None:
+        """Fill a weapon to its capacity."""
+        characters = tx.use(Characters)
+        character = characters.actor(tx, params.character, SYSTEM)
+        arms = tx.use(Damage).weapon(tx, params.weapon, character.id)
+        characters.check_able(tx, character, "reload")
+        left = AMMUNITION.of(tx, character.id).ammunition
+        if arms.name not in left:
+            raise Refused(f"{character.name}'s {arms.name} is full, or has no capacity and never runs dry")
+        tx.put(AMMUNITION, character.id, Ammunition(ammunition={n: r for n, r in left.items() if n != arms.name}))
+        text = f"{character.name} reloads the {arms.name.replace('_', ' ')}."
+        tx.emit(Reloaded(character=character.id, weapon=arms.name), text, to=viewers_of(character.id))
+
+    @hook
+    def ore_allowed(self, tx: Transaction, attempt: Attempt, pool: Pool) -> None:
+        if attempt.weapon:
+            _after_firing(tx, attempt, pool)
+
+    @hook
+    def ore_picked_up(self, tx: Transaction, attempt: Attempt, pool: Pool) -> None:
+        if attempt.weapon and attempt.character and (left := _after_firing(tx, attempt, pool)):
+            tx.put(AMMUNITION, attempt.character, left)
+
+
+def _after_firing(tx: Transaction, attempt: Attempt, pool: Pool) -> Ammunition | None:
+    who, weapon = attempt.character, attempt.weapon
+    if who is None or weapon is None or not attempt.capacity or tx.use(Characters).get(tx, who).system != SYSTEM:
+        return None
+    rounds = AMMUNITION.of(tx, who).ammunition
+    left, needed = rounds.get(weapon, attempt.capacity), pool.size if attempt.burst else 1
+    if needed > left:
+        raise Refused(f"that takes {needed} of the {weapon}'s rounds, and it has {left}; use weapon.reload")
+    return Ammunition(ammunition={**rounds, weapon: left - needed})

@@ -1,0 +1,35 @@
+"""Explosive Penetration: armour that it brings to zero is gone for good."""
+
+from vtt_bridge.api import Event, Transaction, if_shown
+from vtt_plugins.contracts.characters import Characters
+from vtt_plugins.contracts.damage import GEAR, Layer
+from vtt_plugins.contracts.wounds import Location, Wounds
+
+
+class ArmorDestroyed(Event):
+    """An explosive destroyed some of what a character wears."""
+
+    type = "armor.destroyed"
+    target: str
+
+
+def destroy_armor(tx: Transaction, target: str, locations: list[str], penetration: int) -> None:
+    gear, body = GEAR.of(tx, target), tx.use(Wounds).locations(tx, target)
+    layers = list(gear.armor)
+    for name in locations:
+        here = [index for index, layer in enumerate(gear.armor) if _is_exposed(layer, name, body[name])]
+        # HAR is pierced as one thickness, and LAR a layer at a time.
+        har_falls = sum(gear.armor[index].har or 0 for index in here) <= penetration
+        for index in here:
+            layer = layers[index]
+            layers[index] = layer.but(
+                lar=0 if (layer.lar or 0) <= penetration else layer.lar, har=0 if har_falls else layer.har
+            )
+    if layers != gear.armor:
+        tx.put(GEAR, target, gear.but(armor=[layer for layer in layers if layer.lar or layer.har]))
+        name = tx.use(Characters).get(tx, target).name
+        tx.emit(ArmorDestroyed(target=target), f"{name}'s armour is blown apart.", to=if_shown(target))
+
+
+def _is_exposed(layer: Layer, name: str, location: Location) -> bool:
+    return not layer.hardened and layer.is_over(name, location)
