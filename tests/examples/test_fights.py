@@ -59,3 +59,18 @@ def test_the_overlay_first_hears_of_the_lookout_when_it_is_revealed(ore):
     first = next(line for line in feed.splitlines() if "lookout" in line)
     assert first.endswith("The lookout appears.")
     assert "was undone" in feed
+
+
+def test_the_evening_ends_as_the_rules_say(tmp_path):
+    feed, sheets = play("evening.py", tmp_path)
+    assert sheets == [
+        # The blast's Killing on the leg was shaken off. Bed rest turns 1 of the torso's 2 into Shock.
+        "Volt: Willpower 6; torso 1S 1K",
+        # The fall left 1 Killing in a leg and 2 in the torso, and the doctor's width of 2 turns them all.
+        "Brick: Willpower 6; torso 2S 0K, left_leg 1S 0K",
+    ]
+    # One falls to the arc, one to the punch, one to the grenade itself, and three to its Area dice.
+    assert re.findall(r"The gang: (\d) down, (\d) left", feed) == [("1", "5"), ("1", "4"), ("1", "3"), ("3", "0")]
+    # Brick starts with 6, spends 1 on Inspiration, and then loses half of 5, rounded down.
+    assert "Brick loses 2 Willpower (trauma), and has 3." in feed
+    assert "Brick gobbles 1" in feed

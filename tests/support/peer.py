@@ -9,6 +9,8 @@ import msgpack
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
+from tests.support import exercised
+
 
 class Failed(Exception):
     def __init__(self, error):
@@ -24,7 +26,7 @@ class Peer:
         self.received, self.entries = [], []
         self.welcome = None
         self._ids = itertools.count(1)
-        self._waiting = {}
+        self._waiting, self._methods = {}, {}
         self._reader = asyncio.create_task(self._read())
 
     @classmethod
@@ -39,6 +41,7 @@ class Peer:
         """Send without waiting, and return a future for the whole reply."""
         id = next(self._ids)
         message = {"jsonrpc": "2.0", "id": id, "method": method, "params": params}
+        self._methods[id] = method
         return await self.send_frame(json.dumps(message) if self.format == "json" else msgpack.packb(message), id)
 
     async def send_frame(self, frame, id=None):
@@ -91,8 +94,11 @@ class Peer:
                 self.received.append(message)
                 if message.get("method") == "entry":
                     self.entries.append(message["params"])
+                    exercised.EVENTS.update(event["type"] for event in message["params"]["events"])
                 elif (reply := self._waiting.pop(message["id"], None)) and not reply.done():
                     reply.set_result(message)
+                    if "result" in message:
+                        exercised.METHODS.add(self._methods.get(message["id"]))
         for reply in self._waiting.values():
             if not reply.done():
                 reply.set_exception(ConnectionError(f"closed with code {self.socket.close_code}"))
