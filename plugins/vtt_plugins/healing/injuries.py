@@ -22,8 +22,12 @@ UNTREATED = SheetPart("sheet.untreated", Untreated, if_shown, systems=(SYSTEM,))
 def recount(tx: Transaction, target: str, before: Mapping[str, Boxes], after: Mapping[str, Boxes]) -> None:
     """A location that got worse has one more, and one that is whole again has none."""
     counts = UNTREATED.of(tx, target).untreated
-    worse = {name for name, now in after.items() if now.weight > (before[name].weight if name in before else 0)}
-    counted = {name: counts.get(name, 0) + (name in worse) for name, now in after.items() if now.weight}
+    counted = {}
+    for name, now in after.items():
+        was = before[name].weight if name in before else 0
+        # Other plugins mend wounds too, and may leave a count on a location that is whole.
+        if now.weight:
+            counted[name] = (counts.get(name, 0) if was else 0) + (now.weight > was)
     tx.put(UNTREATED, target, Untreated(untreated={name: count for name, count in counted.items() if count}))
 
 

@@ -4,9 +4,17 @@ from typing import Literal
 
 from pydantic import Field
 
-from vtt_bridge.api import GMS, InvalidParams, Refused, Secret, Transaction, Value, command, step, viewers_of
+from vtt_bridge.api import GMS, InvalidParams, Refused, Secret, Transaction, Value, command, hook, step, viewers_of
 from vtt_plugins.contracts import percentile
-from vtt_plugins.contracts.characters import DEAD, CharacterId, Characters, has_condition
+from vtt_plugins.contracts.characters import (
+    DEAD,
+    UNCONSCIOUS,
+    Character,
+    CharacterId,
+    Characters,
+    SheetEdit,
+    has_condition,
+)
 from vtt_plugins.contracts.clock import Clock, Span
 from vtt_plugins.contracts.healing import Cure, Rested
 from vtt_plugins.contracts.pool_notation import PoolText
@@ -61,9 +69,10 @@ class HealingPlugin(Treatments):
     @command("healing.resting")
     def resting(self, tx: Transaction, params: RestingParams) -> None:
         """Put a character to bed, or get it up. The clock then heals it each day, and each full week."""
-        self._check_care(tx, params)
-        characters, target = tx.use(Characters), params.target
+        characters = tx.use(Characters)
+        target = characters.target(tx, params.target).id
         if params.resting:
+            self._check_care(tx, params)
             characters.change_conditions(tx, target, gain=[RESTING])
             self._stay_a_day(tx, Stay(**params.model_dump(exclude={"resting"})))
         else:
@@ -75,6 +84,15 @@ class HealingPlugin(Treatments):
         """Give a percentile character wound points back. The result has how many `points` it took."""
         self._patient(tx, params.target, percentile.SYSTEM)
         tx.confide(Secret(GMS, {"points": self._recover(tx, params.target, params.points, "gm")}))
+
+    @hook
+    def sheet_changed(self, tx: Transaction, character: Character, edit: SheetEdit) -> None:
+        super().sheet_changed(tx, character, edit)
+        id, clock = character.id, tx.use(Clock)
+        if not has_condition(tx, id, RESTING):
+            clock.cancel(tx, f"resting:{id}")
+        elif self._can_heal(tx, character) and not clock.is_scheduled(tx, f"resting:{id}"):
+            self._stay_a_day(tx, Stay(target=id))
 
     def _stay_a_day(self, tx: Transaction, stay: Stay) -> None:
         tx.use(Clock).schedule(tx, f"resting:{stay.target}", Span(days=1), tx.later(self.day_in_bed, stay), stay.target)
@@ -115,7 +133,7 @@ class HealingPlugin(Treatments):
     def _doctors_round(self, tx: Transaction, care: Care) -> Attempt | None:
         if care.pool:
             return Attempt(pool=care.pool, roller="The doctor", wiggle="best", action="medicine")
-        if care.doctor and tx.subject(care.doctor) and not has_condition(tx, care.doctor, DEAD):
+        if care.doctor and tx.subject(care.doctor) and not has_condition(tx, care.doctor, DEAD, UNCONSCIOUS):
             return Attempt(character=care.doctor, stat="mind", skill="medicine", wiggle="best", action="medicine")
         return None
 
@@ -125,5 +143,8 @@ class HealingPlugin(Treatments):
             raise InvalidParams("give either doctor or pool, not both")
         if (care.doctor or care.pool) and patient.system != SYSTEM:
             raise Refused(f"the {patient.system} rules have no hospital roll; use healing.restore")
+        if care.pool:
+            # A pool that cannot be rolled would otherwise fail a week from now, and hold up the clock.
+            tx.use(Pools).plan(tx, Attempt(pool=care.pool))
         if care.doctor:
             characters.check_able(tx, characters.find(tx, care.doctor, SYSTEM), "give treatment")

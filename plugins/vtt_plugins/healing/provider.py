@@ -61,9 +61,12 @@ class Healer(Plugin, Healing):
             f"{tx.use(Characters).get(tx, target).name} is helped by {_SOURCES.get(source, source).replace('_', ' ')}"
         )
 
+    def _can_heal(self, tx: Transaction, character: Character) -> bool:
+        return character.system == percentile.SYSTEM or (character.system == pools.SYSTEM and tx.has(Wounds))
+
     def _patient(self, tx: Transaction, id: str, system: str | None = None) -> Character:
         patient = tx.use(Characters).target(tx, id, system)
-        if patient.system != percentile.SYSTEM and not (patient.system == pools.SYSTEM and tx.has(Wounds)):
+        if not self._can_heal(tx, patient):
             raise Refused(f"{patient.name} has no wounds that these rules can heal")
         if has_condition(tx, id, DEAD):
             raise Refused(f"{patient.name} is dead, and past healing")

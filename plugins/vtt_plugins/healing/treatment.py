@@ -1,6 +1,6 @@
 """Treatment that someone rolls for: first aid and medicine."""
 
-from vtt_bridge.api import EVERYONE, Event, Name, Refused, Transaction, Value, command, look_up, step
+from vtt_bridge.api import EVERYONE, Event, Name, Refused, Transaction, Value, command, look_up, step, viewers_of
 from vtt_plugins.contracts.characters import DEAD, CharacterId, Characters, has_condition
 from vtt_plugins.contracts.clock import Clock, Span
 from vtt_plugins.contracts.healing import Cure
@@ -29,6 +29,7 @@ class Treatment(Value):
     target: str
     location: str
     points: int = 0
+    doctor: str | None = None
 
 
 class Treating(Event):
@@ -72,7 +73,8 @@ class Treatments(Healer):
     def medicine(self, tx: Transaction, params: MedicineParams) -> Roll:
         """Roll Mind and Medicine. After 5 minus width hours, height Killing at one location turns to Shock."""
         attempt, boxes = self._treating(tx, params, "medicine", "give treatment")
-        state, place = Treatment(target=params.target, location=params.location), params.location.replace("_", " ")
+        state = Treatment(target=params.target, location=params.location, doctor=params.character)
+        place = params.location.replace("_", " ")
         if not boxes.killing:
             raise Refused(f"medicine treats Killing damage, and the {place} has none")
         if tx.use(Clock).is_scheduled(tx, _timer(state)):
@@ -92,7 +94,8 @@ class Treatments(Healer):
 
     @step("healing.close_up")
     def close_up(self, tx: Transaction, state: Treatment) -> None:
-        self._treat(tx, state, Cure(softened=state.points), "medicine")
+        with tx.aside(viewers_of(state.doctor) if state.doctor and tx.subject(state.doctor) else EVERYONE):
+            self._treat(tx, state, Cure(softened=state.points), "medicine")
 
     def _treat(self, tx: Transaction, state: Treatment, cure: Cure, source: str) -> None:
         if not has_condition(tx, state.target, DEAD) and state.location in tx.use(Wounds).locations(tx, state.target):
