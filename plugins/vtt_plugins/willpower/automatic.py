@@ -10,7 +10,7 @@ from vtt_plugins.contracts.pool_notation import read_pool
 from vtt_plugins.contracts.pools import Attempt, Roll
 from vtt_plugins.contracts.powers import Strength
 from vtt_plugins.contracts.willpower import WILL, Will
-from vtt_plugins.willpower.ledger import Ledger, starting_base
+from vtt_plugins.willpower.ledger import Ledger, has_will, starting_base
 
 
 class WillpowerSettings(Settings):
@@ -43,7 +43,7 @@ class Automatic(Ledger):
     @hook
     def ore_finished(self, tx: Transaction, attempt: Attempt, roll: Roll) -> None:
         who = attempt.character
-        if who is None or tx.get(WILL, who) is None:
+        if who is None or not has_will(tx, who):
             return
         if roll.natural.count(10) >= 2:
             if self.settings.natural_ten_is_automatic and tx.visibility != "blind":

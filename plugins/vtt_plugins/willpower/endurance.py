@@ -16,15 +16,17 @@ from vtt_bridge.api import (
     gms_about,
     hook,
     look_up,
+    reaction,
     step,
 )
 from vtt_plugins.contracts.characters import DEAD, UNCONSCIOUS, Characters, Conditions, has_condition
 from vtt_plugins.contracts.clock import Clock, Span
+from vtt_plugins.contracts.healing import Rested
 from vtt_plugins.contracts.pools import Attempt, Pools, Roll
-from vtt_plugins.contracts.willpower import WILL, Will
-from vtt_plugins.contracts.wounds import Boxes, Wounds
+from vtt_plugins.contracts.willpower import Will
+from vtt_plugins.contracts.wounds import Boxes, Wounds, with_role
 from vtt_plugins.willpower.automatic import Automatic, Whose
-from vtt_plugins.willpower.ledger import spendable, will_of
+from vtt_plugins.willpower.ledger import has_will, spendable, will_of
 from vtt_plugins.willpower.spending import SpenderParams, spender
 
 CLINGING, ROUSED = "clinging_to_life", "roused"
@@ -51,6 +53,11 @@ class ThisRound(Value):
 THIS_ROUND = Kind("willpower.this_round", ThisRound, gms_about)
 
 
+class Roused(Whose):
+    by_wounds: bool = True
+    """Whether wounds were what kept the character under. If so, healing them meanwhile keeps it awake."""
+
+
 def shaken_off(now: Boxes, before: Boxes, params: ShakeOffParams) -> Boxes | None:
     """The location afterwards, or None if that would reach into older damage."""
     killing = now.killing - params.killing - params.soften
@@ -66,8 +73,13 @@ class Endurance(Automatic):
 
     @hook
     def wounds_marked(self, tx: Transaction, target: str, before: dict[str, Boxes], was_dead: bool) -> None:
-        if tx.get(WILL, target) and self._this_round(tx, target) is None:
+        if has_will(tx, target) and self._this_round(tx, target) is None:
             tx.put(THIS_ROUND, target, ThisRound(time=tx.use(Clock).now(tx), before=before, was_dead=was_dead))
+
+    @reaction(Rested)
+    def end_round(self, tx: Transaction, event: Rested) -> None:
+        """A rest does not move the clock, but the round is surely over."""
+        tx.delete(THIS_ROUND, event.target)
 
     def _this_round(self, tx: Transaction, id: str) -> ThisRound | None:
         found = tx.get(THIS_ROUND, id)
@@ -142,13 +154,17 @@ class Endurance(Automatic):
             return
         self.spend(tx, id, 1, "wake_up")
         tx.use(Characters).change_conditions(tx, id, gain=[ROUSED], lose=[UNCONSCIOUS])
-        tx.use(Clock).schedule(tx, f"roused:{id}", Span(rounds=roll.set.width), tx.later(self.slip_back, state), id)
+        boxes, heads = tx.use(Wounds).boxes(tx, id), with_role(tx.use(Wounds).locations(tx, id), "head")
+        then = tx.later(self.slip_back, Roused(character=id, by_wounds=any(boxes[head].filled for head in heads)))
+        tx.use(Clock).schedule(tx, f"roused:{id}", Span(rounds=roll.set.width), then, id)
 
     @step("willpower.slip_back")
-    def slip_back(self, tx: Transaction, state: Whose) -> None:
-        if has_condition(tx, state.character, ROUSED):
-            tx.use(Characters).change_conditions(tx, state.character, lose=[ROUSED])
-            tx.use(Wounds).reassess(tx, state.character)
+    def slip_back(self, tx: Transaction, state: Roused) -> None:
+        id = state.character
+        if has_condition(tx, id, ROUSED):
+            under = [] if state.by_wounds or has_condition(tx, id, DEAD) else [UNCONSCIOUS]
+            tx.use(Characters).change_conditions(tx, id, gain=under, lose=[ROUSED])
+            tx.use(Wounds).reassess(tx, id)
 
     @hook
     def wounds_aftermath(self, tx: Transaction, results: Conditions, target: str) -> Adjustment | None:

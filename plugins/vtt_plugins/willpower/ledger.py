@@ -5,7 +5,7 @@ from typing import Literal
 from vtt_bridge.api import Plugin, Refused, Transaction, if_shown
 from vtt_plugins.contracts.characters import Characters
 from vtt_plugins.contracts.pool_notation import read_pool
-from vtt_plugins.contracts.pools import ABILITIES
+from vtt_plugins.contracts.pools import ABILITIES, SYSTEM
 from vtt_plugins.contracts.willpower import MOST_POINTS, WILL, Amount, Changed, Will, Willpower, willpower_change
 
 Change = Literal["gain", "spend", "loss"]
@@ -15,6 +15,10 @@ _VERBS = {"gain": "gains", "spend": "spends", "loss": "loses"}
 def starting_base(tx: Transaction, character: str) -> int:
     stats = ABILITIES.of(tx, character).stats
     return read_pool(stats.charm).pool.size + read_pool(stats.command).pool.size
+
+
+def has_will(tx: Transaction, character: str) -> bool:
+    return tx.get(WILL, character) is not None or tx.use(Characters).get(tx, character).system == SYSTEM
 
 
 def will_of(tx: Transaction, character: str) -> Will:

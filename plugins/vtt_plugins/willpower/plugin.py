@@ -73,9 +73,9 @@ class WillpowerPlugin(Endurance, Spending, Trauma):
         prize = will.base_will or sum(read_pool(dice).pool.size for dice in _wits(tx, foe))
         share, remainder = divmod(prize, len(victors))
         shares = {id: share + (remainder if id == victors[0] else 0) for id in victors}
-        for id, points in shares.items():
+        for id in filter(shares.get, victors):
             with tx.aside(viewers_of(id)):
-                self.gain(tx, id, points, "victory")
+                self.gain(tx, id, shares[id], "victory")
         if will.base_will or will.willpower:
             with tx.aside(viewers_of(foe)):
                 self.lose(tx, foe, "half", "defeat")
