@@ -186,9 +186,12 @@ class EnvironmentPlugin(Impacts):
         if torsos and first not in torsos and self.settings.second_location == "torso":
             return torsos[0]
         [face] = tx.roll(1, 10)
-        # A face that points at the first location again goes on up the body, so that one die always settles it.
-        heights = [*range(face, 11), *range(1, face)]
-        return next(name for height in heights if (name := location_at(body, height)) != first)
+        if face not in body[first].faces:
+            return location_at(body, face)
+        # The first location's own faces are dealt out among the limbs, so that one die always settles it.
+        others = [name for name in body if name != first]
+        limbs = [name for name in others if body[name].role not in ("head", "torso")] or others
+        return limbs[body[first].faces.index(face) % len(limbs)]
 
     def _endure_cold(self, tx: Transaction, id: str) -> DiceSet | None:
         dice = tx.use(Pools).roll(tx, Attempt(character=id, skill="endurance", wiggle="best", action="the cold")).set

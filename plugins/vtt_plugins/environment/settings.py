@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 
 from vtt_bridge.api import Name, Settings, Value, rows
 from vtt_plugins.contracts.clock import Span
-from vtt_plugins.contracts.pool_notation import PoolText
+from vtt_plugins.contracts.pool_notation import PoolText, read_pool_to_roll
 
 Unit = Literal["round", "minute", "hour", "day"]
 
@@ -26,11 +26,18 @@ def _amount(given: int | str) -> int | str:
     return given
 
 
+def _rollable(pool: str) -> str:
+    """A pool that cannot be rolled would otherwise fail at the first interval, and hold up the clock."""
+    if pool != "automatic":
+        read_pool_to_roll(pool)
+    return pool
+
+
 class Threat(Value):
     """One pick from each of the five columns."""
 
     interval: Unit | Literal["immediate"]
-    pool: Literal["automatic"] | PoolText
+    pool: Annotated[Literal["automatic"] | PoolText, AfterValidator(_rollable)]
     damage: Annotated[int | str, AfterValidator(_amount)]
     type: Literal["shock", "killing", "both"]
     locations: Literal["one", "two", "all"]
