@@ -17,7 +17,7 @@ from vtt_bridge.api import (
     command,
     viewers_of,
 )
-from vtt_plugins.contracts.characters import CONDITIONS, DEAD, UNCONSCIOUS, Characters
+from vtt_plugins.contracts.characters import CONDITIONS, DEAD, UNCONSCIOUS, Character, Characters, has_condition
 from vtt_plugins.contracts.clock import TIME, TIMER, Advanced, Clock, Passed, Span, Stopped, Time, Timer
 
 _NOW = "now"
@@ -63,13 +63,14 @@ class ClockPlugin(Plugin, Clock):
         end = now = start + self._seconds(span)
         queue = sorted((timer.due, id) for id, timer in tx.all(TIMER).items())
         stopped, ran = None, 0
+        party = tx.use(Characters).party(tx) if queue and queue[0][0] <= end else []
         # Once there is a reason to stop, the rest of that moment's timers still run.
         while queue and queue[0][0] <= now:
             due, id = heapq.heappop(queue)
             timer = tx.get(TIMER, id)
             if timer is None or timer.due != due:
                 continue
-            reason, ran = self._run(tx, id, timer), ran + 1
+            reason, ran = self._run(tx, id, timer, party), ran + 1
             for new in (tx.get(MOMENT, _NOW) or Moment()).scheduled:
                 if scheduled := tx.get(TIMER, new):
                     heapq.heappush(queue, (scheduled.due, new))
@@ -84,7 +85,7 @@ class ClockPlugin(Plugin, Clock):
             tx.emit(Stopped(reason=stopped, left=end - now), text, to=GMS)
         return Passed(seconds=now, passed=now - start, left=end - now, stopped=stopped if now < end else None)
 
-    def _run(self, tx: Transaction, id: str, timer: Timer) -> str | None:
+    def _run(self, tx: Transaction, id: str, timer: Timer, party: list[Character]) -> str | None:
         """Run a timer, and return why the clock should stop, if it should."""
         tx.put(TIME, _NOW, Time(seconds=max(timer.due, self.now(tx))))
         tx.put(MOMENT, _NOW, Moment(running=True, secret=timer.secret))
@@ -93,17 +94,16 @@ class ClockPlugin(Plugin, Clock):
         if not tx.can_resume(timer.then):
             return None
         who, asked = timer.subject, tx.asked
-        before = CONDITIONS.of(tx, who).conditions if who else []
+        before = {member.id: CONDITIONS.of(tx, member.id).conditions for member in party}
         with tx.aside((viewers_of(who) if who else EVERYONE) & (GMS if timer.secret else EVERYONE)):
             tx.resume(timer.then)
-        subject = tx.subject(who) if who else None
-        if who is None or subject is None or subject.owner is None or subject.hidden:
-            return None
-        name, after = tx.use(Characters).get(tx, who).name, CONDITIONS.of(tx, who).conditions
-        for state in (DEAD, UNCONSCIOUS):
-            if state in after and state not in before:
-                return f"{name} is {state}"
-        return f"there is a choice to make for {name}" if tx.asked > asked else None
+        # A timer can fell someone other than its subject, and need not have one.
+        for member in party:
+            for state in (DEAD, UNCONSCIOUS):
+                if state not in before[member.id] and has_condition(tx, member.id, state):
+                    return f"{member.name} is {state}"
+        chooser = next((member for member in party if member.id == who), None)
+        return f"there is a choice to make for {chooser.name}" if chooser and tx.asked > asked else None
 
     def spend_round(self, tx: Transaction) -> None:
         tx.put(MOMENT, _NOW, Moment(round_spent=True))
