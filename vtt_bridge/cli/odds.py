@@ -55,9 +55,10 @@ async def _from_server(target: Target, params: JsonObject) -> JsonObject:
 
 
 def _from_files(whereabouts: Whereabouts, params: JsonObject) -> JsonObject:
-    """By the named campaign's rules, or else by those of a new one."""
+    """By the rules of the campaign that a server would be asked about, or else by those of a new one."""
+    names = whereabouts.folder.campaigns()
+    name = whereabouts.campaign or (names[0] if len(names) == 1 else None)
     with tempfile.TemporaryDirectory() as scratch:
-        name = whereabouts.campaign
         rules = load_rules(
             whereabouts.folder.campaign(name) if name else DataFolder(Path(scratch)).create_campaign("new")
         )

@@ -25,6 +25,7 @@ from vtt_bridge.api import (
     step,
     viewers_of,
 )
+from vtt_plugins.calls.rehearsal import rehearse
 from vtt_plugins.contracts.characters import DEAD, CharacterIds, Characters, has_condition
 
 
@@ -86,6 +87,7 @@ class CallsPlugin(Plugin):
             if each.system == row.system and params.seat in (None, each.owner) and not has_condition(tx, each.id, DEAD)
         ]
         for character in asked:
+            characters.check_able(tx, character, "roll", awake=False)
             call = Call(method=row.method, params={**params.params, "character": character.id})
             with tx.aside(viewers_of(character.id)):
                 event = Called(check=check, character=character.id, seat=character.owner)
@@ -99,7 +101,7 @@ class CallsPlugin(Plugin):
             )
 
     def _ask(self, tx: Transaction, state: Asked, event: Called, name: str, who: Audience) -> None:
-        tx.check_call(state.call)
+        rehearse(tx, state.call)
         what = "a roll" if state.call.method.endswith(".roll") else f"a {event.check.replace('_', ' ')} check"
         tx.emit(event, f"The GM calls for {what} from {name}.", to=EVERYONE if state.answers == "public" else who)
         data = {"check": event.check, "character": event.character, "method": state.call.method}

@@ -114,12 +114,10 @@ class Groups(Plugin):
         training, former = TRAINING.of(tx, character.id), edit.before(TRAINING)
         if former and training.sample != former.sample:
             raise InvalidParams("a sample only starts a sheet; set quality, ratings, weapons or armor instead")
-        if former and training.quality != former.quality and "ratings" not in edit.given:
-            tx.put(
-                TRAINING,
-                character.id,
-                training.but(ratings=look_up("quality", training.quality, self.settings.qualities)[1]),
-            )
+        if former and training.quality != former.quality:
+            ratings = look_up("quality", training.quality, self.settings.qualities)[1]
+            given = training.ratings.model_dump(include=set(edit.given.get("ratings") or ()))
+            tx.put(TRAINING, character.id, training.but(ratings=ratings.but(**given)))
         if "count" in edit.given and "conditions" not in edit.given:
             mark_if_defeated(tx, character.id)
 

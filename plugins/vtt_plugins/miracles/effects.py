@@ -1,6 +1,6 @@
 """What powers do to other rules: as weapons, as armour, and as more dice."""
 
-from vtt_bridge.api import Adjustment, Plugin, Transaction, adjust, hook, look_up, owner_of
+from vtt_bridge.api import Adjustment, Plugin, Refused, Transaction, adjust, hook, look_up, owner_of
 from vtt_plugins.contracts.damage import Blow, Force, Protection, Qualities, Wielded
 from vtt_plugins.contracts.damage_formula import read_formula
 from vtt_plugins.contracts.pool_notation import read_pool
@@ -12,6 +12,11 @@ from vtt_plugins.miracles.measures import MiracleSettings, check_within, measure
 def powers_of(tx: Transaction, character: str) -> dict[str, Power]:
     listed = tx.get(POWERS, character)
     return listed.powers if listed else {}
+
+
+def check_stands_alone(name: str, power: Power) -> None:
+    if power.stat or power.skill:
+        raise Refused(f"{name} adds its dice to {power.stat or power.skill}; roll that instead")
 
 
 class Effects(Plugin):
@@ -56,6 +61,7 @@ class Effects(Plugin):
         listed = powers_of(tx, wielder).get(name)
         if listed is None or not listed.attacks:
             return None
+        check_stands_alone(name, listed)
         power = self.power(tx, wielder, name)
         dice = read_pool(power.dice).pool.size
         return Wielded(

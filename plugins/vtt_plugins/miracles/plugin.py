@@ -22,7 +22,7 @@ from vtt_plugins.contracts.healing import Cure, Healing
 from vtt_plugins.contracts.pools import SYSTEM, Attempt, DiceSet, Pools, Roll, RollOptions
 from vtt_plugins.contracts.powers import Power, Powers, Resisted, Use, Used
 from vtt_plugins.contracts.wounds import Wounds
-from vtt_plugins.miracles.effects import Effects
+from vtt_plugins.miracles.effects import Effects, check_stands_alone
 from vtt_plugins.miracles.measures import Measures, MiracleSettings, check_within, measure
 
 _LEAST_WIDTH = 2
@@ -85,8 +85,7 @@ class MiraclesPlugin(Effects, Powers):
 
     def attempt(self, tx: Transaction, use: Use) -> Attempt:
         power = self.power(tx, use.character, use.power)
-        if power.stat or power.skill:
-            raise Refused(f"{use.power} adds its dice to {power.stat or power.skill}; roll that instead")
+        check_stands_alone(use.power, power)
         if not (power.useful or power.heals or power.influences):
             raise Refused(f"{use.power} has no Useful level; attack with it as a weapon, or defend with it in a round")
         check_within(use.power, measure(power, self.settings), use.yards, use.pounds, use.mph)

@@ -80,5 +80,6 @@ def _after_firing(tx: Transaction, attempt: Attempt, pool: Pool) -> Ammunition |
     rounds = AMMUNITION.of(tx, who).ammunition
     left, needed = rounds.get(weapon, attempt.capacity), pool.size if attempt.burst else 1
     if needed > left:
-        raise Refused(f"that takes {needed} of the {weapon}'s rounds, and it has {left}; use weapon.reload")
+        name = weapon.replace("_", " ")
+        raise Refused(f"that takes {needed} of the {name}'s rounds, and it has {left}; use weapon.reload")
     return Ammunition(ammunition={**rounds, weapon: left - needed})

@@ -65,7 +65,7 @@ def blast(tx: Transaction, blow: Blow, area: str, penetration: int) -> bool:
     wave = blow.but(cause="area", area_dice=pool.size, penetration=penetration, maneuvers=[])
     dealt = tx.use(Damage).spread(tx, wave, harms)
     if blow.arms and blow.arms.explosive and not blow.ignore_armor:
-        destroy_armor(tx, blow.target, list(body), penetration)
+        destroy_armor(tx, blow, list(body), penetration)
     return bool(dealt)
 
 

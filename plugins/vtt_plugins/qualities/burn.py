@@ -124,5 +124,7 @@ class Burn(Plugin):
 
     @hook
     def before_action(self, tx: Transaction, character: Character, deed: str, target: str | None) -> None:
-        if (deed, target) != (_SWAT, character.id) and has_condition(tx, character.id, PANICKING):
+        # Panic without flames could never be swatted out, as when a GM takes only "burning" off the sheet.
+        is_frantic = has_condition(tx, character.id, PANICKING) and has_condition(tx, character.id, BURNING)
+        if is_frantic and (deed, target) != (_SWAT, character.id):
             raise Refused(f"{character.name} is panicking, and can only swat at the flames (burn.extinguish)")

@@ -2,8 +2,8 @@
 
 from vtt_bridge.api import Event, Transaction, if_shown
 from vtt_plugins.contracts.characters import Characters
-from vtt_plugins.contracts.damage import GEAR, Layer
-from vtt_plugins.contracts.wounds import Location, Wounds
+from vtt_plugins.contracts.damage import GEAR, Blow, Damage
+from vtt_plugins.contracts.wounds import Wounds
 
 
 class ArmorDestroyed(Event):
@@ -13,13 +13,18 @@ class ArmorDestroyed(Event):
     target: str
 
 
-def destroy_armor(tx: Transaction, target: str, locations: list[str], penetration: int) -> None:
+def destroy_armor(tx: Transaction, blow: Blow, locations: list[str], penetration: int) -> None:
+    target = blow.target
     gear, body = GEAR.of(tx, target), tx.use(Wounds).locations(tx, target)
-    layers = list(gear.armor)
+    layers, cover = list(gear.armor), tx.use(Damage).layers(tx, target, blow.cover)
     for name in locations:
-        here = [index for index, layer in enumerate(gear.armor) if _is_exposed(layer, name, body[name])]
+        walls = [layer for layer in cover if layer.har and layer.is_over(name, body[name])]
+        left = penetration - sum(wall.har or 0 for wall in walls)
+        if left < 0 or any(wall.hardened for wall in walls):
+            continue
+        here = [at for at, layer in enumerate(gear.armor) if not layer.hardened and layer.is_over(name, body[name])]
         # HAR is pierced as one thickness, and LAR a layer at a time.
-        har_falls = sum(gear.armor[index].har or 0 for index in here) <= penetration
+        har_falls = sum(gear.armor[index].har or 0 for index in here) <= left
         for index in here:
             layer = layers[index]
             layers[index] = layer.but(
@@ -29,7 +34,3 @@ def destroy_armor(tx: Transaction, target: str, locations: list[str], penetratio
         tx.put(GEAR, target, gear.but(armor=[layer for layer in layers if layer.lar or layer.har]))
         name = tx.use(Characters).get(tx, target).name
         tx.emit(ArmorDestroyed(target=target), f"{name}'s armour is blown apart.", to=if_shown(target))
-
-
-def _is_exposed(layer: Layer, name: str, location: Location) -> bool:
-    return not layer.hardened and layer.is_over(name, location)

@@ -1,7 +1,7 @@
 """Giving each quality its turn after a hit, and Daze."""
 
 from vtt_bridge.api import Adjustment, Event, Kind, Transaction, Value, adjust, gms_about, hook, step, viewers_of
-from vtt_plugins.contracts.characters import Characters, has_condition
+from vtt_plugins.contracts.characters import DEAD, Characters, has_condition
 from vtt_plugins.contracts.clock import Clock, Span
 from vtt_plugins.contracts.damage import Blow, Damage, Landed
 from vtt_plugins.contracts.pools import Attempt, PoolPlan, Pools
@@ -49,10 +49,10 @@ class QualitiesPlugin(Area, Burn, Loading, WeaponQualities):
             others = [id for id in blow.caught if id != blow.target]
             blast_each(tx, blow.but(cover=[]), others, arms.area, penetration)
         elif arms.explosive and not blow.ignore_armor:
-            destroy_armor(tx, blow.target, [landed.location], penetration)
+            destroy_armor(tx, blow, [landed.location], penetration)
         if arms.burn and landed.width:
             self._ignite(tx, blow.but(follow_up=hurt), penetration)
-        if arms.daze and landed.width:
+        if arms.daze and landed.width and not has_condition(tx, blow.target, DEAD):
             self.daze(tx, blow.target, landed.width, chemical=arms.chemical)
 
     def daze(self, tx: Transaction, target: str, width: int, *, chemical: bool = False) -> None:

@@ -109,7 +109,8 @@ class StatsPlugin(Plugin, Stats):
         """With Command 10d, roll to give an order that takes up the target's next round. Put the order in `label`."""
         characters = tx.use(Characters)
         leader, target = characters.actor(tx, params.character, SYSTEM), characters.target(tx, params.target)
-        characters.check_able(tx, leader, "give an order")
+        characters.check_able(tx, leader, "give an order", target=target.id)
+        characters.check_awake(tx, target, "obey an order")
         if not self.has_gift(tx, leader.id, "gives_orders"):
             needed = self.settings.gifts["gives_orders"]
             raise Refused(f"an order that cannot be refused takes {needed.stat} {needed.dice}d")

@@ -8,7 +8,7 @@ from vtt_bridge.api import InvalidParams, Name, Plugin, Settings, Transaction, V
 
 
 class TableSettings(Settings):
-    public: list[str] = Field(
+    public: list[Name] = Field(
         default=[
             "combat.maneuvers",
             "combat.ranges",

@@ -1,0 +1,23 @@
+"""Finding a mistake in a call while the GM can still correct it, since a player cannot."""
+
+from vtt_bridge.api import Call, Transaction, check, look_up, name_key, nearest
+from vtt_plugins.contracts.madness import GAUGES
+from vtt_plugins.contracts.percentile import Check, Percentile
+from vtt_plugins.contracts.pools import Attempt, Pools
+
+
+def rehearse(tx: Transaction, call: Call) -> None:
+    """Raise what the roll would, without rolling. For a method of another plugin, only the shape is checked."""
+    tx.check_call(call)
+    given = dict(call.params)
+    if call.method == "ore.roll" and tx.has(Pools):
+        if isinstance(name := given.get("difficulty"), str):
+            given["difficulty"] = look_up("difficulty", name, tx.tables.get("ore.difficulties", {}))[1]
+        tx.use(Pools).plan(tx, check(Attempt, given))
+    elif call.method == "percentile.roll" and tx.has(Percentile):
+        tx.use(Percentile).outcomes(tx, check(Check, given))
+    elif call.method == "madness.check" and (gauges := tx.get(GAUGES, given["character"])):
+        gauge = name_key(given["gauge"]).removeprefix("the_")
+        # A sheet may be older than one of the campaign's gauges, so only a near miss is surely a mistake.
+        if nearest(gauge, gauges.madness):
+            look_up("gauge", gauge, {name.removeprefix("the_"): each for name, each in gauges.madness.items()})
