@@ -74,13 +74,13 @@ class CharactersPlugin(Roster):
 
     @command("character.copy")
     def copy(self, tx: Transaction, params: CopyParams) -> dict[str, Any]:
-        """Make a character with another's whole sheet, wounds included."""
+        """Make a character with another's sheet: its wounds too, but only the conditions that those bring."""
         with tx.aside():
             source = self.actor(tx, params.character)
         original = tx.subject(source.id) or Subject()
         subject = Subject(params.owner, original.hidden if params.hidden is None else params.hidden, original.shown)
         self._add(tx, params.id, Identity(name=params.name or source.name, system=source.system), subject)
-        sheets.copy_sheet(tx, source, params.id)
+        sheets.copy_sheet(tx, source, self.get(tx, params.id))
         return sheets.read_sheet(tx, self.get(tx, params.id))
 
     @command("character.delete")

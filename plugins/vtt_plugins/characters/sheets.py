@@ -17,7 +17,7 @@ from vtt_bridge.api import (
     unknown,
     viewers_of,
 )
-from vtt_plugins.contracts.characters import Character, SheetEdit, SheetPart, sheet_changed, sheet_start
+from vtt_plugins.contracts.characters import CONDITIONS, Character, SheetEdit, SheetPart, sheet_changed, sheet_start
 
 DisplayName = Annotated[str, Field(min_length=1, max_length=200)]
 
@@ -72,10 +72,10 @@ def write_sheet(tx: Transaction, character: Character, given: Mapping[str, Any])
     tx.collect(sheet_changed, character=character, edit=SheetEdit(given, before.get))
 
 
-def copy_sheet(tx: Transaction, source: Character, id: str) -> None:
-    for part in parts(tx, source.system):
-        if value := tx.get(part, source.id):
-            tx.put(part, id, value)
+def copy_sheet(tx: Transaction, source: Character, copy: Character) -> None:
+    """Conditions are worked out afresh, since those that run on a timer or a hold belong to the original."""
+    values = [tx.get(part, source.id) for part in parts(tx, source.system) if part is not CONDITIONS]
+    write_sheet(tx, copy, {name: field for value in values if value for name, field in value.model_dump().items()})
 
 
 def _patched(base: Value, patch: Mapping[str, Any]) -> Value:

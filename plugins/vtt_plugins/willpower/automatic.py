@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from vtt_bridge.api import GMS, Adjustment, Settings, Transaction, Value, adjust, check, hook, reaction, step
-from vtt_plugins.contracts.characters import Character, Characters, SheetPart
+from vtt_plugins.contracts.characters import Character, Characters, SheetEdit, SheetPart
 from vtt_plugins.contracts.healing import Rested
 from vtt_plugins.contracts.pool_notation import read_pool
 from vtt_plugins.contracts.pools import Attempt, Roll
 from vtt_plugins.contracts.powers import Strength
 from vtt_plugins.contracts.willpower import WILL, Will
-from vtt_plugins.willpower.ledger import Ledger, has_will, starting_base
+from vtt_plugins.willpower.ledger import Ledger, after_loss, has_will, starting_base
 
 
 class WillpowerSettings(Settings):
@@ -39,6 +39,12 @@ class Automatic(Ledger):
             return None
         base = starting_base(tx, character.id) if given.get("base_will") is None else given["base_will"]
         return check(Will, {"base_will": base}).but(willpower=base)
+
+    @hook
+    def sheet_changed(self, tx: Transaction, character: Character, edit: SheetEdit) -> None:
+        if edit.given.keys() & {"willpower", "earmarked"}:
+            # A loss of nothing trims the earmarks to the points that are really there.
+            tx.put(WILL, character.id, after_loss(WILL.of(tx, character.id), 0))
 
     @hook
     def ore_finished(self, tx: Transaction, attempt: Attempt, roll: Roll) -> None:
