@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from vtt_bridge.api import Name, Value, name_key
+from vtt_bridge.api import Name, Transaction, Value, name_key
 from vtt_plugins.contracts.characters import CharacterId, CharacterIds
 from vtt_plugins.contracts.damage import Layers
 from vtt_plugins.contracts.pools import DiceCount, Face, StatName
@@ -39,7 +39,7 @@ ROUND_ONLY = (*DEFENCES, "cover", "suppress", "pass")
 class Action(Value):
     action: ActionType = "attack"
     target: CharacterId | None = None
-    """Whom it is aimed at. For a defence, whom it protects, if not the fighter."""
+    """Whom it is aimed at. For a block or a Defends power, whom it protects, if not the fighter."""
     more_targets: CharacterIds = Field(default_factory=list)
     """Further targets of a spray, a group's attack, or suppressing fire."""
     weapon: Name | None = None
@@ -72,6 +72,14 @@ class Action(Value):
     @property
     def targets(self) -> list[str]:
         return [self.target, *self.more_targets] if self.target else []
+
+    def on_those_left(self, tx: Transaction) -> "Action | None":
+        """Without the characters who have been deleted since it was declared, or None if no target is left."""
+        left = [id for id in self.targets if tx.subject(id)]
+        if self.targets and not left:
+            return None
+        caught = [id for id in self.caught if tx.subject(id)]
+        return self.but(target=next(iter(left), None), more_targets=left[1:], caught=caught)
 
     def use(self, character: str) -> Use:
         return Use(

@@ -1,18 +1,16 @@
 """Checking a declaration against the rules, and turning it into a plan."""
 
-from vtt_bridge.api import EVERYONE, InvalidParams, Refused, Transaction, look_up
+from vtt_bridge.api import InvalidParams, Refused, Transaction, look_up
 from vtt_plugins.combat import holds
 from vtt_plugins.combat.actions import DEFENCES, Action, Declaration
-from vtt_plugins.combat.events import Declared, Intent, name_of
+from vtt_plugins.combat.attack_checks import aimed, check_maneuvers, checked_attack
 from vtt_plugins.combat.settings import CombatSettings
 from vtt_plugins.combat.state import Move, Plan, edge_of
 from vtt_plugins.contracts.characters import Character, Characters, has_condition
-from vtt_plugins.contracts.damage import Damage, Wielded
-from vtt_plugins.contracts.pools import SYSTEM, Pools
+from vtt_plugins.contracts.damage import Damage
+from vtt_plugins.contracts.pools import SYSTEM
 from vtt_plugins.contracts.powers import Power, Powers
-from vtt_plugins.contracts.qualities import WeaponQualities
 from vtt_plugins.contracts.stats import Stats
-from vtt_plugins.contracts.wounds import Wounds, with_role
 
 _NEED_A_TARGET = ("attack", "aim", "suppress", "feint")
 _OPEN_TO_GROUPS = ("attack", "cover", "aim", "stand", "move", "escape", "pick_up", "pass")
@@ -27,29 +25,13 @@ def make_plan(
         raise Refused(f"a maneuver can be used only once in a roll, and {twice} is there twice")
     if len(actions) > 1 and (alone := next((a for a in actions if a.action in ("aim", "suppress", "pass")), None)):
         raise Refused(f"to {alone.action} takes the whole round")
+    if sum(action.spray for action in actions) > 1:
+        raise Refused("one spray already hits with every set; name its further targets in more_targets")
     moves = [_checked(tx, fighter, action, settings) for action in actions]
     plan = Plan(moves=moves, round=round, running=said.running, bonus=said.bonus, penalty=said.penalty)
     if plan.running or any(not action.power for action in plan.doing("move")):
         _check_can_run(tx, fighter, plan)
     return plan.but(running=plan.running or bool(plan.doing("move")))
-
-
-def announce(tx: Transaction, fighter: Character, plan: Plan) -> None:
-    actions, words = [move.action for move in plan.moves], []
-    for action in actions:
-        whom = " and ".join(name_of(tx, id) for id in action.targets)
-        how = ", ".join(
-            filter(None, [action.weapon, action.power, *(m for m in action.maneuvers if m != action.action)])
-        )
-        verb = {"skill": "use a skill", "power": "use a power", "cover": "take cover", "aim": "aim at"}.get(
-            action.action, action.action
-        )
-        words.append(" ".join(filter(None, [verb.replace("_", " "), whom, how and f"({how.replace('_', ' ')})"])))
-    intents = [
-        Intent(action=a.action, targets=a.targets, weapon=a.weapon or a.power, maneuvers=a.maneuvers) for a in actions
-    ]
-    text = f"{fighter.name} will {', then '.join(words)}{', at a run' if plan.running else ''}."
-    tx.emit(Declared(character=fighter.id, actions=intents, running=plan.running), text, to=EVERYONE)
 
 
 def power_for(tx: Transaction, fighter: str, action: Action) -> Power:
@@ -96,30 +78,20 @@ def _checked(tx: Transaction, fighter: Character, action: Action, settings: Comb
         with tx.untraced():
             arms = damage.weapon(tx, action.weapon or action.power, fighter.id)
         damage.check_wields(tx, fighter, arms, action.caught)
-        action = _checked_attack(tx, action.but(weapon=arms.name, power=None), arms, settings)
+        action = checked_attack(tx, action.but(weapon=arms.name, power=None), arms, settings)
     else:
         action = _checked_other(tx, fighter, action)
-    _check_maneuvers(tx, action, arms, settings)
-    move = Move(action=action, every_set=bool(arms and (action.spray or arms.every_set)), prefers=action.face)
-    return _aimed(tx, fighter, move) if kind == "attack" else move
-
-
-def _checked_attack(tx: Transaction, action: Action, arms: Wielded, settings: CombatSettings) -> Action:
-    if action.action == "suppress" and arms.reach not in ("ranged", "gunfire"):
-        raise Refused(f"suppressing fire takes a weapon that shoots, and {arms.name} does not")
-    if action.action == "attack" and action.more_targets and not (action.spray or arms.every_set):
-        raise Refused("only a spray or a group hits several targets with one action; use also for multiple actions")
-    if arms.reach == "melee" and (action.range or action.sniping or action.target_moving):
-        raise Refused(f"range, sniping and a moving target matter only at a distance, and {arms.name} is for melee")
-    if action.range:
-        look_up("range", action.range, settings.ranges)
-    for id in action.targets:
-        tx.use(Damage).layers(tx, id, action.cover)
-    return (
-        action.but(maneuvers=[*action.maneuvers, "choke"])
-        if arms.chokes and "choke" not in action.maneuvers
-        else action
+    check_maneuvers(tx, action, arms, settings)
+    if fighter.id in action.targets and any(
+        name == "feint" or settings.maneuvers[name].replaces_damage for name in action.maneuvers
+    ):
+        raise Refused(f"that maneuver needs an opponent, and the target is {fighter.name}")
+    move = Move(
+        action=action,
+        every_set=bool(arms and (action.spray or arms.every_set)),
+        prefers=[action.face] if action.face else [],
     )
+    return aimed(tx, fighter, move) if kind == "attack" else move
 
 
 def _checked_other(tx: Transaction, fighter: Character, action: Action) -> Action:
@@ -132,11 +104,13 @@ def _checked_other(tx: Transaction, fighter: Character, action: Action) -> Actio
             return action.but(cover=tx.use(Damage).layers(tx, fighter.id, action.cover))
         case "defend" if not power_for(tx, fighter.id, action).defends:
             raise Refused(f"{action.power} has no Defends level")
+        case "dodge" if action.target not in (None, fighter.id):
+            raise Refused("a dodge protects only the one who dodges; to protect another, block")
         case "power":
             power_for(tx, fighter.id, action)
         case "move" if action.power and "speed" not in power_for(tx, fighter.id, action).capacities:
             raise Refused(f"{action.power} has no speed to move by")
-        case "escape" if holds.holder_of(tx, fighter.id) is None:
+        case "escape" if not has_condition(tx, fighter.id, holds.PINNED, holds.CHOKING):
             raise Refused(f"{fighter.name} is not pinned or choked")
         case "stand" if not has_condition(tx, fighter.id, holds.PRONE):
             raise Refused(f"{fighter.name} is already standing")
@@ -145,52 +119,6 @@ def _checked_other(tx: Transaction, fighter: Character, action: Action) -> Actio
     if action.action in DEFENCES and action.more_targets:
         raise Refused("a defence protects one character")
     return action
-
-
-def _check_maneuvers(tx: Transaction, action: Action, arms: Wielded | None, settings: CombatSettings) -> None:
-    reach = arms.reach if arms and action.action == "attack" else None
-    fits = {
-        "any": True,
-        "attack": reach is not None,
-        "melee": reach == "melee",
-        "melee_or_thrown": reach in ("melee", "thrown"),
-    }
-    for name in action.maneuvers:
-        on = settings.maneuvers[name].on
-        if not fits.get(on, name == action.action):
-            where = {"attack": "an attack", "itself": "no other action"}.get(on, f"a {on.replace('_', ' ')} attack")
-            raise Refused(f"the {name} maneuver goes with {where}")
-    if {"careful", "vicious"} <= set(action.maneuvers):
-        raise Refused("an attack cannot be both careful and vicious")
-    if "expert" in action.maneuvers and action.face is None:
-        raise InvalidParams("an expert action needs the face to set a die to")
-    if "daze" in action.maneuvers and not tx.has(WeaponQualities):
-        raise Refused("nobody can be dazed, since the qualities plugin is off")
-
-
-def _aimed(tx: Transaction, fighter: Character, move: Move) -> Move:
-    """Settle where a called shot, a disarm or a choke has to land."""
-    action, target = move.action, str(move.action.target)
-    body, location = tx.use(Wounds).locations(tx, target), action.location
-    if "choke" in action.maneuvers:
-        if holds.holder_of(tx, target) == fighter.id:
-            return move.but(action=action.but(location=None))
-        location = _one_of(with_role(body, "head"), location, "a choke needs a pin, or a called shot to the head")
-    elif "disarm" in action.maneuvers:
-        location = _one_of(with_role(body, "arm"), location, "a disarm is a called shot to an arm")
-        grip = tx.use(Pools).dice(tx, target, "body").size
-        action = action.but(difficulty=min(max(action.difficulty, grip), 10))
-    elif "called_shot" not in action.maneuvers:
-        return move
-    elif location is None:
-        raise InvalidParams(f"a called shot needs a location: one of {', '.join(body)}")
-    return move.but(action=action.but(location=location), prefers=max(look_up("location", location, body)[1].faces))
-
-
-def _one_of(allowed: list[str], given: str | None, rule: str) -> str:
-    if not allowed or given not in (None, *allowed):
-        raise Refused(rule)
-    return given or allowed[-1]
 
 
 def _check_can_run(tx: Transaction, fighter: Character, plan: Plan) -> None:

@@ -5,9 +5,11 @@ from typing import Literal
 from vtt_bridge.api import Conflict, Refused, Transaction, Value, command, step
 from vtt_plugins.combat import declaring
 from vtt_plugins.combat.actions import ROUND_ONLY, Declaration
+from vtt_plugins.combat.announcing import announce
 from vtt_plugins.combat.maneuvers import Maneuvers
 from vtt_plugins.combat.resolving import resolve_next
 from vtt_plugins.combat.rolling import attempt_for
+from vtt_plugins.combat.secrecy import as_secret_as_request
 from vtt_plugins.combat.state import FIGHTER, PLAN, Plan
 from vtt_plugins.contracts.characters import Character, Characters
 from vtt_plugins.contracts.pools import Face, Pools, Roll, gobble_tallest
@@ -35,11 +37,11 @@ class Dice(Maneuvers):
         plan = declaring.make_plan(tx, fighter, params, None, self.settings)
         if needs_round := plan.doing(*ROUND_ONLY):
             raise Refused(f"the {needs_round[0].action} action means something only in a combat round")
-        declaring.announce(tx, fighter, plan)
+        announce(tx, fighter, plan)
         return self._roll(tx, fighter, plan, params.wiggle)
 
     def _roll(self, tx: Transaction, fighter: Character, plan: Plan, wiggle: Wiggle) -> Roll | None:
-        state = Rolling(character=fighter.id, plan=plan.but(dice="rolling"))
+        state = Rolling(character=fighter.id, plan=as_secret_as_request(tx, plan).but(dice="rolling"))
         if plan.round is not None:
             tx.put(PLAN, fighter.id, state.plan)
         attempt = attempt_for(tx, fighter, plan, self.settings)

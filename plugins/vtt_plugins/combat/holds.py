@@ -72,6 +72,8 @@ class Holds(Plugin):
     def _start_choking(self, tx: Transaction, holder: str, target: str, *, killing: bool) -> None:
         """From the next round on; the caller deals this round's damage."""
         if with_role(tx.use(Wounds).locations(tx, target), "head") and not has_condition(tx, target, DEAD):
+            if holder_of(tx, target) not in (None, holder):
+                release(tx, target)
             tx.put(HOLD, target, Hold(holder=holder, killing=killing))
             tx.use(Characters).change_conditions(tx, target, gain=[CHOKING])
             tx.use(Clock).schedule(

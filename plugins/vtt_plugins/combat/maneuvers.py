@@ -1,9 +1,10 @@
 """What maneuvers, aiming, wounds and great force do to rolls and to hits."""
 
-from vtt_bridge.api import EVERYONE, Adjustment, Refused, Transaction, adjust, hook, viewers_of
+from vtt_bridge.api import EVERYONE, Adjustment, InvalidParams, Refused, Transaction, adjust, hook, viewers_of
 from vtt_plugins.combat import rules
 from vtt_plugins.combat.events import DieLost, KnockedBack, Maneuvered, name_of
 from vtt_plugins.combat.holds import DISARMED, PRONE, Holds
+from vtt_plugins.combat.secrecy import privy_to
 from vtt_plugins.combat.state import EDGE, FIGHTER, PLAN, change_edge, edge_of
 from vtt_plugins.contracts.characters import Characters, has_condition
 from vtt_plugins.contracts.damage import GEAR, Blow, Damage, Hit, Landed
@@ -27,9 +28,8 @@ def lose_die(tx: Transaction, id: str) -> None:
     elif plan.sets and not all(move.done for move in plan.moves):
         height = max(each.height for each in plan.sets)
         tx.put(PLAN, id, plan.but(sets=gobble_tallest(plan.sets)))
-        tx.emit(
-            DieLost(character=id, height=height), f"{name_of(tx, id)} loses a die showing {height}.", to=viewers_of(id)
-        )
+        text = f"{name_of(tx, id)} loses a die showing {height}."
+        tx.emit(DieLost(character=id, height=height), text, to=viewers_of(id) & privy_to(plan))
 
 
 class Maneuvers(Holds):
@@ -139,8 +139,11 @@ def _disarm(tx: Transaction, target: str) -> None:
     plan, dropped = tx.get(PLAN, target), edge_of(tx, target).dropped
     declared = [action.weapon for action in plan.doing("attack", "suppress")] if plan else []
     for name in [*declared, *GEAR.of(tx, target).weapons]:
-        with tx.untraced():
-            arms = tx.use(Damage).weapon(tx, name, target)
+        try:
+            with tx.untraced():
+                arms = tx.use(Damage).weapon(tx, name, target)
+        except InvalidParams:
+            continue
         if arms.name not in dropped and not arms.unarmed and not arms.power:
             change_edge(tx, target, dropped=[*dropped, arms.name])
             tx.use(Characters).change_conditions(tx, target, gain=[DISARMED])

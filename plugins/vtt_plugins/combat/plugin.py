@@ -5,9 +5,10 @@ from pydantic import Field
 from vtt_bridge.api import EVERYONE, InvalidParams, Refused, Transaction, Value, command, hook, owner_of, viewers_of
 from vtt_plugins.combat import declaring, events
 from vtt_plugins.combat.actions import Declaration
+from vtt_plugins.combat.announcing import announce
 from vtt_plugins.combat.dice import Wiggle
-from vtt_plugins.combat.resolving import witnesses
 from vtt_plugins.combat.rounds import Rounds, current, give_places, in_order
+from vtt_plugins.combat.secrecy import as_secret_as_request, witnesses
 from vtt_plugins.combat.state import CURRENT, EDGE, FIGHTER, PLAN, ROUND, Fighter, Plan, change_edge, edge_of
 from vtt_plugins.contracts.characters import Character, CharacterId, Characters
 from vtt_plugins.contracts.clock import Clock
@@ -18,6 +19,7 @@ from vtt_plugins.contracts.stats import Stats
 from vtt_plugins.contracts.wounds import Wounds
 
 _TAKE_A_TURN = ("ore.attack", "miracle.use")
+_MOST_WIDTH = 100
 
 
 class FighterParams(Value):
@@ -70,7 +72,7 @@ class CombatPlugin(Rounds, Combat):
         self._check_rollable(tx, character, plan)
         tx.put(PLAN, character.id, plan)
         tx.put(FIGHTER, character.id, fighter.but(declared=True))
-        declaring.announce(tx, character, plan)
+        announce(tx, character, plan)
 
     @command("combat.roll", role="player")
     def roll(self, tx: Transaction, params: RollParams) -> Roll | None:
@@ -79,7 +81,7 @@ class CombatPlugin(Rounds, Combat):
         if plan.dice != "waiting":
             raise Refused(f"{character.name} has already rolled this round")
         targets = [id for move in plan.moves for id in move.action.targets]
-        if not all(tx.may_see(viewers_of(id)) for id in targets):
+        if tx.seat.role != "gm" and not all(tx.subject(id) and tx.may_see(viewers_of(id)) for id in targets):
             raise Refused(f"a target of {character.name}'s is gone or out of sight; the GM will settle the action")
         tx.narrow(witnesses(tx, *targets))
         self._check_rollable(tx, character, plan)
@@ -95,15 +97,17 @@ class CombatPlugin(Rounds, Combat):
         if len(params.heights) != len(plan.moves) or len(set(heights)) != len(heights):
             raise InvalidParams(f"give one height, or null, for each of the {len(plan.moves)} actions, and none twice")
         # Not checked against the sets, since the answer would tell a player what a blind roll showed.
-        moves = [move.but(prefers=height) for move, height in zip(plan.moves, params.heights, strict=True)]
+        moves = [move.but(assigned=height) for move, height in zip(plan.moves, params.heights, strict=True)]
         tx.put(PLAN, character.id, plan.but(moves=moves))
 
     @command("combat.override")
     def override(self, tx: Transaction, params: OverrideParams) -> None:
         """Replace a fighter's sets, whether or not it has rolled."""
         character, plan = self._planned(tx, params.character, "roll", "resolve")
-        if any(each.width < 2 for each in params.sets) or len({each.height for each in params.sets}) < len(params.sets):
-            raise InvalidParams("each set needs a width of 2 or more, and a height of its own")
+        heights = {each.height for each in params.sets}
+        if len(heights) < len(params.sets) or not all(2 <= each.width <= _MOST_WIDTH for each in params.sets):
+            raise InvalidParams(f"each set needs a width from 2 to {_MOST_WIDTH}, and a height of its own")
+        plan = as_secret_as_request(tx, plan)
         sets = sorted(params.sets, key=lambda each: (each.width, each.height), reverse=True)
         tx.put(PLAN, character.id, plan.but(dice="rolled", sets=sets, faces=[each.height for each in sets]))
         tx.put(FIGHTER, character.id, self._fighter(tx, character.id)[1].but(rolled=True))
@@ -115,7 +119,8 @@ class CombatPlugin(Rounds, Combat):
         """Pass over a fighter for the rest of this round, dropping whatever it has yet to do."""
         character, fighter = self._fighter(tx, params.character)
         plan = tx.get(PLAN, character.id) or Plan(moves=[], round=current(tx).round)
-        tx.put(PLAN, character.id, plan.but(dice="rolled", moves=[move.but(done=True) for move in plan.moves]))
+        begun = [move.but(done=True) for move in plan.moves if move.hits]
+        tx.put(PLAN, character.id, plan.but(dice="rolled", moves=begun))
         tx.put(FIGHTER, character.id, fighter.but(declared=True, rolled=True))
         event = events.Acted(character=character.id, action="pass", target=None, outcome="lapsed", set=None)
         tx.emit(event, f"{character.name} is passed over.", to=EVERYONE)

@@ -1,6 +1,6 @@
 """From a plan to the one roll that all its actions share."""
 
-from vtt_bridge.api import Transaction
+from vtt_bridge.api import Transaction, look_up
 from vtt_plugins.combat.actions import Action
 from vtt_plugins.combat.declaring import power_for
 from vtt_plugins.combat.settings import CombatSettings
@@ -17,11 +17,16 @@ _SKILLS = {"dodge": "dodge", "block": "block", "feint": "lie", "escape": "brawli
 
 def attempt_for(tx: Transaction, fighter: Character, plan: Plan, settings: CombatSettings) -> Attempt | None:
     """None if nothing in the plan takes dice."""
-    moves = [move for move in plan.moves if plan.needs_dice(move) and not move.done]
+    moves = [
+        move.but(action=action)
+        for move in plan.moves
+        if plan.needs_dice(move) and not move.done and (action := move.action.on_those_left(tx))
+    ]
     if not moves:
         return None
     maneuvers = [name for move in plan.moves for name in move.action.maneuvers]
-    shared = [Modifier(reason=name.replace("_", " "), dice=-settings.maneuvers[name].cost) for name in maneuvers]
+    rows = [look_up("maneuver", name, settings.maneuvers) for name in maneuvers]
+    shared = [Modifier(reason=name.replace("_", " "), dice=-row.cost) for name, row in rows]
     if len(plan.moves) > 1:
         shared.append(Modifier(reason="multiple actions", dice=1 - len(plan.moves)))
     if hurt := edge_of(tx, fighter.id).gobble:
@@ -88,9 +93,8 @@ def _attack(tx: Transaction, fighter: Character, plan: Plan, action: Action, set
         return attempt.but(modifiers=[Modifier(reason="running", dice=-1)] if plan.running else [])
     modifiers = [Modifier(reason="running", gobble=1)] if plan.running else []
     if action.range:
-        modifiers.append(
-            Modifier(reason=f"{action.range.replace('_', ' ')} range", **dict(settings.ranges[action.range]))
-        )
+        name, row = look_up("range", action.range, settings.ranges)
+        modifiers.append(Modifier(reason=f"{name.replace('_', ' ')} range", **dict(row)))
     theirs = tx.get(PLAN, str(action.target))
     if action.target_moving or (theirs and theirs.running):
         modifiers.append(Modifier(reason="a moving target", dice=-1))

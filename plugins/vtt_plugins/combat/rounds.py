@@ -5,7 +5,8 @@ from pydantic import Field
 from vtt_bridge.api import EVERYONE, InvalidParams, NotFound, Refused, Transaction, Value, command, query, viewers_of
 from vtt_plugins.combat import events
 from vtt_plugins.combat.dice import Dice
-from vtt_plugins.combat.resolving import resolve_next, witnesses
+from vtt_plugins.combat.resolving import resolve_next
+from vtt_plugins.combat.secrecy import witnesses
 from vtt_plugins.combat.state import CURRENT, FIGHTER, PLAN, ROUND, Fighter, Plan, Round, change_edge, edge_of
 from vtt_plugins.contracts.characters import Character, CharacterIds, Characters
 from vtt_plugins.contracts.clock import Clock, Span
@@ -161,7 +162,7 @@ class Rounds(Dice):
         return resolve_next(tx, list(reversed(in_order(tx))), self.settings)
 
     def _roll_the_rest(self, tx: Transaction, *, force: bool) -> None:
-        for id in in_order(tx):
+        for id, standing in in_order(tx).items():
             plan, fighter = tx.get(PLAN, id), tx.use(Characters).get(tx, id)
             if plan is None or plan.dice == "rolled":
                 continue
@@ -173,6 +174,7 @@ class Rounds(Dice):
                     self._roll(tx, fighter, plan, "best")
                 else:
                     tx.put(PLAN, id, plan.but(dice="rolled"))
+                    tx.put(FIGHTER, id, standing.but(rolled=True))
 
     def _can_roll(self, tx: Transaction, fighter: Character, plan: Plan) -> bool:
         """One fighter whose weapon or target has gone must not hold up the round."""

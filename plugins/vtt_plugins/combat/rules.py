@@ -1,6 +1,7 @@
 """The rules of a round that need no state, as pure functions."""
 
 import math
+from collections.abc import Callable, Container
 
 from vtt_plugins.combat.actions import DEFENCES
 from vtt_plugins.combat.state import Guard, Move, Plan
@@ -10,17 +11,22 @@ from vtt_plugins.contracts.pools import DiceSet
 LEAST_WIDTH = 2
 _FORCE_FROM_DICE = 6
 _HEAVY_POUNDS, _LIGHT_POUNDS = 200, 100
+_WISHES: tuple[Callable[[Move], Container[int | None]], ...] = (
+    lambda move: [move.assigned],
+    lambda move: move.prefers,
+    lambda _: range(1, 11),
+)
 
 
 def assignments(plan: Plan) -> dict[int, DiceSet]:
     """The set that each waiting action would use now: one that it asked for, or else the best that is left."""
     waiting = {at: move for at, move in enumerate(plan.moves) if not move.done and plan.needs_dice(move)}
     spare, given = list(plan.sets), {}
-    for only_preferred in (True, False):
+    for wanted in _WISHES:
         # An action that has already hit takes another set only when every other action has one.
         for at, move in sorted(waiting.items(), key=lambda item: item[1].hits):
-            fits = [each for each in spare if each.height >= move.action.difficulty]
-            fits = [each for each in fits if each.height == move.prefers or not only_preferred]
+            least = max(move.action.difficulty, move.grip)
+            fits = [each for each in spare if each.height >= least and each.height in wanted(move)]
             if fits and at not in given:
                 given[at] = fits[0]
                 spare.remove(fits[0])

@@ -39,8 +39,12 @@ class Move(Value):
 
     action: Action
     every_set: bool = False
-    prefers: int | None = None
-    """The height of the set that it wants."""
+    assigned: int | None = None
+    """The height of the set that its player chose for it."""
+    prefers: list[int] = Field(default_factory=list)
+    """Failing that, the heights that would do what was declared."""
+    grip: int = 1
+    """A disarm's difficulty. It is kept out of the roll, which would tell everyone the target's Body."""
     hits: int = 0
     done: bool = False
 
@@ -56,6 +60,10 @@ class Plan(Conduct):
     owed: int = 0
     """Dice lost while the roll waited for a choice."""
     guards: list[Guard] = Field(default_factory=list)
+    secret: bool = False
+    """Its dice were private or blind, so what comes of them is too."""
+    confidant: str | None = None
+    """The seat that rolled them in private."""
 
     def needs_dice(self, move: Move) -> bool:
         """Getting up takes a whole round, or else a roll."""

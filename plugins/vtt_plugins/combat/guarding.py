@@ -1,0 +1,48 @@
+"""Defences, and the dice that they gobble."""
+
+from vtt_bridge.api import viewers_of
+from vtt_plugins.combat import rules
+from vtt_plugins.combat.declaring import power_for
+from vtt_plugins.combat.events import Gobbled, name_of
+from vtt_plugins.combat.secrecy import privy_to
+from vtt_plugins.combat.state import PLAN, Guard
+from vtt_plugins.combat.turn import Turn
+from vtt_plugins.contracts.characters import DEAD, UNCONSCIOUS, has_condition
+from vtt_plugins.contracts.damage import Wielded
+from vtt_plugins.contracts.pools import DiceSet
+from vtt_plugins.contracts.stats import Stats
+
+
+def defend(turn: Turn, dice: DiceSet) -> None:
+    tx, by_power = turn.tx, turn.action.action == "defend"
+    guard = Guard(
+        protects=turn.target or turn.id,
+        gobble=dice.width + (power_for(tx, turn.id, turn.action).defends - 1 if by_power else 0),
+        width=rules.speed(turn.move, dice),
+        height=dice.height,
+        stops_gunfire=by_power
+        or not turn.settings.gunfire_needs_speed
+        or tx.use(Stats).has_gift(tx, turn.id, "dodges_gunfire"),
+    )
+    plan = tx.get(PLAN, turn.id) or turn.plan
+    tx.put(PLAN, turn.id, plan.but(guards=[*plan.guards, guard]))
+    turn.tell("succeeded", f"{turn.name} is ready to {turn.deed()}, with {dice}.", dice)
+
+
+def past_guards(turn: Turn, dice: DiceSet, target: str, arms: Wielded) -> DiceSet | None:
+    tx, speed = turn.tx, rules.speed(turn.move, dice)
+    for id, plan in tx.all(PLAN).items():
+        guards = list(plan.guards)
+        for index, guard in enumerate(guards):
+            can_try = guard.protects == target and (guard.stops_gunfire or arms.reach != "gunfire")
+            taken = rules.gobbles(guard, dice, speed) if can_try else 0
+            if not taken or has_condition(tx, id, DEAD, UNCONSCIOUS):
+                continue
+            guards[index] = guard.but(gobble=guard.gobble - taken)
+            tx.put(PLAN, id, plan.but(guards=guards))
+            text = f"{name_of(tx, id)} gobbles {taken} from {turn.name}'s {dice}."
+            tx.emit(Gobbled(character=id, attacker=turn.id, dice=taken), text, to=viewers_of(id) & privy_to(plan))
+            if dice.width - taken < rules.LEAST_WIDTH:
+                return None
+            dice = dice.but(width=dice.width - taken)
+    return dice
