@@ -26,7 +26,7 @@ CAST = [
         "skills": {"block": 2, "brawling": 2, "first aid": 2},
         "weapons": ["grenade"],
     },
-    {"id": "gang", "name": "The gang", "system": "minions", "sample": "thugs", "count": 6},
+    {"id": "gang", "name": "The gang", "system": "minions", "sample": "thugs", "count": 6, "shown": True},
 ]
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 from docs import make_reference
+from vtt_bridge.host.settings import settings_model
+from vtt_bridge.host.sources import built_in_plugins
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -27,6 +29,13 @@ async def test_every_method_and_event_is_described(table):
     assert [each for each in discovered["methods"] + discovered["x-events"] if not each["description"]] == []
 
 
+async def test_the_manual_itself_places_every_method_and_setting(table):
+    written = "".join(page.read_text(encoding="utf-8") for page in PAGES if page.parent.name != "reference")
+    methods = [method["name"] for method in (await table.gm.call("rpc.discover"))["methods"]]
+    settings = [key for plugin in built_in_plugins().values() for key in settings_model(plugin).model_fields]
+    assert [name for name in methods + settings if not re.search(rf"[` ]{re.escape(name)}`", written)] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
@@ -42,7 +51,7 @@ async def test_the_house_rule_in_the_readme(host):
 
 
 async def test_the_plugins_in_the_guide(host):
-    ice, luck, cap = blocks("docs/plugins.md", "python")
+    ice, luck, _, cap = blocks("docs/plugins.md", "python")
     table = await host.table("[settings.cap]\nmost = 1", {"ice": ice, "luck": luck, "cap": cap})
     await table.create("ada", "percentile", owner="p1", skills={"driving": 60}, luck=1)
     assert (await table.p1.call("luck.spend", character="ada"))["luck"] == 0
@@ -54,12 +63,32 @@ async def test_the_plugins_in_the_guide(host):
     assert (await table.gm.call("ore.damage", target="bo", location="torso", killing=5))["killing"] == 1
 
 
+async def test_the_choice_in_the_guide(host):
+    table = await host.table(plugins={"epitaph": blocks("docs/plugins.md", "python")[2]})
+    await table.create("ada", "ore", owner="p1")
+    hit = await table.gm.call("ore.damage", target="ada", location="head", killing=4)
+    await table.p1.call("choice.answer", choice=hit["choice"], answer="Tell Bo")
+    assert (await table.overlay.documents())["epitaph", "ada"]["words"] == "Tell Bo"
+
+
 async def test_the_campaign_file_and_the_characters_in_the_guide(host):
     table = await host.table(blocks("docs/campaigns.md", "toml")[0], {"brutal": "", "cap": ""})
     for sheet in blocks("docs/campaigns.md", "json"):
         await table.gm.call("character.create", **json.loads(sheet))
     # The vest's LAR 3 is gone after Penetration 3, which leaves width 2 plus 4.
     assert (await table.gm.call("ore.damage", target="nova", weapon="railgun", width=2, height=8))["killing"] == 6
+
+
+async def test_the_round_and_the_cast_in_the_guide(table):
+    declaration, *cast = map(json.loads, blocks("docs/wild-talents.md", "json"))
+    for params in cast:
+        await table.gm.call("character.create", **params)
+    assert (await table.gm.call("stats.get", character="volt"))["stats"]["body"]["dice"] == "2d+2hd"
+    await table.create("anvil", "ore", stats={"body": 5})
+    await table.create("guard", "ore")
+    await table.gm.call("combat.start", characters=["anvil", "guard"])
+    [declared] = await table.gm.events(await table.gm.call("combat.declare", **declaration), "combat.declared")
+    assert [action["action"] for action in declared["actions"]] == ["attack", "block"]
 
 
 async def test_the_client_in_the_guide(host, table):

@@ -70,7 +70,7 @@ def test_the_evening_ends_as_the_rules_say(tmp_path):
         "Brick: Willpower 6; torso 2S 0K, left_leg 1S 0K",
     ]
     # One falls to the arc, one to the punch, one to the grenade itself, and three to its Area dice.
-    assert re.findall(r"The gang: (\d) down, (\d) left", feed) == [("1", "5"), ("1", "4"), ("1", "3"), ("3", "0")]
+    assert re.findall(r"The gang: (\d) down. \((\d) left", feed) == [("1", "5"), ("1", "4"), ("1", "3"), ("3", "0")]
     # Brick starts with 6, spends 1 on Inspiration, and then loses half of 5, rounded down.
     assert "Brick loses 2 Willpower (trauma), and has 3." in feed
     assert "Brick gobbles 1" in feed

@@ -1,6 +1,6 @@
 """Revealing a private or blind command after the fact."""
 
-from vtt_bridge.kernel.audience import Audience
+from vtt_bridge.kernel.audience import Audience, Reach, settle
 from vtt_bridge.kernel.plugin import command
 from vtt_bridge.kernel.record import Said
 from vtt_bridge.kernel.transaction import Transaction
@@ -29,10 +29,15 @@ def reveal(tx: Transaction, params: EntryParams, history: History) -> None:
     if not secret:
         raise Refused(f"entry {first.seq} has no private or blind events to reveal")
     # Hidden characters, and the numbers on a sheet, stay as secret as they are in any public roll.
-    tx.emit(Revealed(seq=first.seq), f"Entry {first.seq} is revealed:", to=Audience(secret[0][2][0]))
+    widest = max((audiences[0] for _, _, audiences in secret), key=lambda to: _breadth(settle(to, tx.subject)))
+    tx.emit(Revealed(seq=first.seq), f"Entry {first.seq} is revealed:", to=Audience(widest))
     for commit, event, audiences in secret:
         parts = zip(event.parts, audiences, strict=True)
         tx._record.events.append((event.type, [Said(tx._scope, Audience(to), p.data, p.text) for p, to in parts]))
         tx._by_hand |= commit.by_hand
     if first.label is not None:
         tx.label(first.label)
+
+
+def _breadth(reach: Reach) -> tuple[bool, int]:
+    return reach is None, len(reach or ())

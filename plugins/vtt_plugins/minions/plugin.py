@@ -8,11 +8,13 @@ from vtt_bridge.api import (
     Event,
     Name,
     Refused,
+    Secret,
     Transaction,
     Value,
     adjust,
     command,
     hook,
+    if_shown,
     step,
     viewers_of,
 )
@@ -46,12 +48,11 @@ class Group(Value):
 
 
 class Removed(Event):
-    """Minions are out of the fight."""
+    """Minions are out of the fight. Whoever may see the group's numbers also gets the `count` that is left."""
 
     type = "minions.removed"
     target: str
     removed: int
-    count: int
     demoralized: bool
 
 
@@ -143,6 +144,7 @@ def _remove(tx: Transaction, id: str, many: int, *, demoralized: bool = False) -
     if removed := min(int(many), count):
         tx.put(HEADCOUNT, id, Headcount(count=count - removed))
         name, fate = tx.use(Characters).get(tx, id).name, "lost heart" if demoralized else "down"
-        event = Removed(target=id, removed=removed, count=count - removed, demoralized=demoralized)
-        tx.emit(event, f"{name}: {removed} {fate}, {count - removed} left.", to=viewers_of(id))
+        left = Secret(if_shown(id), {"count": count - removed}, f"({count - removed} left)")
+        event = Removed(target=id, removed=removed, demoralized=demoralized)
+        tx.emit(event, f"{name}: {removed} {fate}.", to=viewers_of(id), secrets=[left])
         mark_if_defeated(tx, id)

@@ -14,10 +14,10 @@ from vtt_bridge.api import (
     Value,
     check,
     hook,
+    if_shown,
     look_up,
     owner_of,
     rows,
-    viewers_of,
 )
 from vtt_plugins.contracts.characters import Character, Characters, SheetEdit, SheetPart
 from vtt_plugins.contracts.damage import GEAR, Gear, Layer, Rating
@@ -80,7 +80,7 @@ class Training(Value):
     """Tasks that the group does without rolling."""
 
 
-HEADCOUNT = SheetPart("sheet.headcount", Headcount, viewers_of, systems=(SYSTEM,))
+HEADCOUNT = SheetPart("sheet.headcount", Headcount, if_shown, systems=(SYSTEM,))
 TRAINING = SheetPart("sheet.training", Training, owner_of, systems=(SYSTEM,), borrows=(GEAR,))
 
 

@@ -24,6 +24,8 @@ class Measures(Value):
 class MiracleSettings(Settings):
     power_damage: DamageText = "W in SK"
     """The damage of a power with one Attacks level."""
+    powers_heal_killing: bool = True
+    """A healing power removes Killing first. Otherwise it removes only Shock."""
     measures: Annotated[dict[str, Measures], rows(__package__, "measures.toml")] = Field(default_factory=dict)
 
 

@@ -116,6 +116,7 @@ class MiraclesPlugin(Effects, Powers):
         if use.location and not has_condition(tx, patient, DEAD):
             # Killing first, since nothing else heals it as quickly.
             killing = min(dice.width, tx.use(Wounds).boxes(tx, patient)[use.location].killing)
+            killing = killing if self.settings.powers_heal_killing else 0
             tx.use(Healing).cure(
                 tx, patient, {use.location: Cure(killing=killing, shock=dice.width - killing)}, "miracle"
             )

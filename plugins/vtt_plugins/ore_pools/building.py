@@ -29,6 +29,8 @@ class PoolSettings(Settings):
     """The most dice that are ever rolled."""
     trimming_cancels_penalties: bool = True
     """Each die lost to the cap cancels a penalty die."""
+    reports_mishaps: bool = True
+    """Mark a roll as a botch or a near miss, for the GM to narrate."""
     most_aid: int = Field(default=2, ge=0)
     """The most dice that aiming, extra time and Inspiration add together."""
     skills: Annotated[dict[str, StatName], rows(__package__, "skills.toml")] = Field(default_factory=dict)

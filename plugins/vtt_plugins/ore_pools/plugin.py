@@ -134,7 +134,7 @@ class OrePoolsPlugin(Plugin, Pools):
     ) -> Roll:
         attempt = hand.attempt
         used = tx.stage(ore_reading, Reading(set=chosen), to=private(attempt), attempt=attempt, faces=[*hand.faces]).set
-        mishap = used is None and not attempt.determined
+        mishap = used is None and self.settings.reports_mishaps and not attempt.determined
         roll = Roll(
             faces=hand.faces,
             sets=sets,

@@ -61,8 +61,9 @@ async def test_any_killing_or_two_shock_after_armour_removes_one(table):
     await shoot(table, "mob", "baseball bat", 4, 7)
     assert await count(table) == 6
     result = await shoot(table, "mob", "pistol", 2, 7)
-    removed = {"target": "mob", "removed": 1, "count": 5, "demoralized": False}
+    removed = {"target": "mob", "removed": 1, "demoralized": False}
     assert await table.p1.events(result, "minions.removed") == [removed]
+    assert await table.gm.events(result, "minions.removed") == [{**removed, "count": 5}]
     await undoes(table, "ore.damage", target="mob", weapon="rifle", width=2, height=2)
 
 
