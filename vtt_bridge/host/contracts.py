@@ -54,6 +54,6 @@ def fronts(providers: Mapping[type[Contract], str], plugins: Mapping[str, Plugin
 
 def _under_its_name(code: Owned) -> Callable[..., Any]:
     def call(tx: Transaction, /, *arguments: Any, **named: Any) -> Any:
-        return tx._run(code, tx, *arguments, **named)
+        return tx._run(code, (tx, *arguments), named)
 
     return call

@@ -1,8 +1,10 @@
 """A campaign's pluggy manager: checking hook implementations, and listing them in running order."""
 
 import inspect
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import itemgetter
 from types import SimpleNamespace
+from typing import Any
 
 import pluggy
 
@@ -70,4 +72,9 @@ def _checked(found: pluggy.HookImpl, spec: HookSpec) -> Implementation:
             raise CampaignError(f"{where} cannot take {name} with * or as keyword-only; use plain arguments")
         if name not in offered:
             raise CampaignError(f"{where}: {unknown('argument', name, offered)}")
-    return Implementation(Owned(found.plugin_name, function), tuple(wanted))
+    return Implementation(Owned(found.plugin_name, function), _picker(list(wanted)))
+
+
+def _picker(names: list[str]) -> Callable[[Mapping[str, Any]], Sequence[Any]]:
+    """`itemgetter` is much the quicker, but gives a tuple only for two names or more."""
+    return itemgetter(*names) if len(names) > 1 else lambda arguments: [arguments[name] for name in names]

@@ -73,7 +73,7 @@ def run_query(rules: Rules, state: State, request: Request) -> JsonObject:
 
 
 def _result(tx: Transaction, request: Request, returned: Any) -> Said:
-    data = {} if returned is None else tx._run(Owned(request.method.code.plugin, to_wire), returned)
+    data = {} if returned is None else tx._run(Owned(request.method.code.plugin, to_wire), (returned,))
     return Said(tx._scope, EVERYONE, data)
 
 
@@ -89,7 +89,7 @@ def _react(tx: Transaction) -> None:
                 cause = RecursionError(f"reactions to {event.type} went past the limit of {MOST_REACTIONS}")
                 raise PluginFault(reaction, cause)
             with tx.aside():
-                tx._run(reaction, tx, event)
+                tx._run(reaction, (tx, event))
 
 
 def _logged(tx: Transaction, type: str, event: list[Said]) -> LoggedEvent:

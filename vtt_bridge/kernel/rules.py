@@ -1,6 +1,6 @@
 """One campaign's plugins, as the kernel uses them. The host builds this; a reload builds another."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -24,7 +24,8 @@ class Owned(NamedTuple):
 
 class Implementation(NamedTuple):
     code: Owned
-    arguments: tuple[str, ...]
+    pick: Callable[[Mapping[str, Any]], Sequence[Any]]
+    """From all of a hook's arguments, those that this implementation takes."""
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,10 @@ from vtt_bridge.store.writer import Packed, Writer
 logger = logging.getLogger("vtt_bridge")
 
 
+_ENOUGH_TO_START = 128
+"""Under load, a write starts in the middle of a turn of the loop, so that the disk and the kernel work at once."""
+
+
 class Appender(Protocol):
     def on_stored(self, seq: int) -> None: ...
 
@@ -22,45 +26,50 @@ class Committer:
     def __init__(self, writer: Writer) -> None:
         self.healthy = True
         self._writer = writer
+        self._loop = asyncio.get_running_loop()
         self._thread = ThreadPoolExecutor(1, "vtt-bridge-store")
         self._gathered: list[tuple[Appender, Packed]] = []
-        self._running: asyncio.Task[None] | None = None
+        self._writing = False
+        self._idle = asyncio.Event()
+        self._idle.set()
 
     def add(self, appender: Appender, commit: Packed) -> None:
         self._gathered.append((appender, commit))
-        if self._running is None:
-            self._running = asyncio.create_task(self._store_all())
+        if len(self._gathered) == 1:
+            self._idle.clear()
+            self._loop.call_soon(self._write)
+        elif len(self._gathered) == _ENOUGH_TO_START:
+            self._write()
 
     async def idle(self) -> None:
-        while self._running is not None:
-            await asyncio.wait([self._running])
+        await self._idle.wait()
 
     async def aclose(self) -> None:
         await self.idle()
         self._thread.shutdown()
         self._writer.close()
 
-    async def _store_all(self) -> None:
-        try:
-            while self._gathered:
-                batch, self._gathered = self._gathered, []
-                await self._store(batch)
-        finally:
-            self._running = None
-
-    async def _store(self, batch: list[tuple[Appender, Packed]]) -> None:
+    def _write(self) -> None:
+        if self._writing or not self._gathered:
+            return
+        batch, self._gathered, self._writing = self._gathered, [], True
         newest = {appender: commit.seq for appender, commit in batch}
-        try:
-            statements = self._writer.prepare(commit for _, commit in batch)
-            await asyncio.get_running_loop().run_in_executor(self._thread, self._writer.write, statements)
-        except Exception as error:
+        statements = self._writer.prepare(commit for _, commit in batch)
+        written = self._loop.run_in_executor(self._thread, self._writer.write, statements)
+        written.add_done_callback(lambda done: self._written(newest, done.exception()))
+
+    def _written(self, newest: dict[Appender, int], error: BaseException | None) -> None:
+        if error:
             if self.healthy:
                 logger.error("%s; commands are answered with 'unavailable' until it clears", error)
-            self.healthy = False
             self._gathered = [each for each in self._gathered if each[0] not in newest]
             for appender in newest:
                 appender.on_lost()
-        else:
-            self.healthy = True
+        self.healthy, self._writing = error is None, False
+        # The next batch goes to the disk first, so that it is synced while this one is being sent.
+        self._write()
+        if error is None:
             for appender, seq in newest.items():
                 appender.on_stored(seq)
+        if not self._writing:
+            self._idle.set()

@@ -227,11 +227,11 @@ def ore_trait(tx: Transaction, dice: TraitDice, character: str, trait: str) -> N
 
 
 def ore_allowed(tx: Transaction, attempt: Attempt, pool: Pool) -> None:
-    """Called for each of a roll's actions once its pool is known. Raise `Refused` to prevent it; change nothing."""
+    """Called for each action of a character's roll, with its pool. Raise `Refused` to prevent it; change nothing."""
 
 
 def ore_picked_up(tx: Transaction, attempt: Attempt, pool: Pool) -> None:
-    """Called for each of a roll's actions just before the dice fall: the place to use up what it costs."""
+    """Called for each action of a character's roll just before the dice fall: the place to use up what it costs."""
 
 
 def ore_finished(tx: Transaction, attempt: Attempt, roll: Roll) -> None:

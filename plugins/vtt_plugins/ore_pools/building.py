@@ -61,7 +61,7 @@ def build(tx: Transaction, attempt: Attempt, settings: PoolSettings) -> tuple[Bu
         tx.note("ore_pool", "several actions use the smallest pool", to=private(attempt), pool=str(smallest.pool))
         shared = built.attempt.but(difficulty=min(each.difficulty for each in actions))
         built = Built(shared, smallest.pool, max(each.gobble for each in every), smallest.source)
-    for action in actions:
+    for action in actions if attempt.character else ():
         tx.collect(ore_allowed, attempt=action, pool=built.pool)
     return built, actions
 

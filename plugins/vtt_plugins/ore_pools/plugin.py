@@ -78,7 +78,7 @@ class OrePoolsPlugin(Plugin, Pools):
         (attempt, pool, gobble, source), actions = building.build(tx, attempt, self.settings)
         if isinstance(attempt.wiggle, list):
             _check_wiggle(attempt.wiggle, pool.wiggle)
-        for action in actions:
+        for action in actions if attempt.character else ():
             tx.collect(ore_picked_up, attempt=action, pool=pool)
         loose, fixed = rules.fix_dice(pool, attempt.fixed) if attempt.fixed else (pool, [])
         natural = tx.stage(ore_dice, Dice(faces=tx.roll(loose.normal, 10)), to=private(attempt), attempt=attempt).faces

@@ -66,8 +66,8 @@ class Transaction(Calling):
         if not self.can_resume(later):
             raise Conflict(f"the plugin that began {later.step} has changed or gone, so it cannot go on")
         step = self._rules.steps[later.step]
-        state = self._run(Owned(step.code.plugin, step.state.model_validate_json), orjson.dumps(later.state))
-        return self._run(step.code, self, state, *([answer] if step.answer else []))
+        state = self._run(Owned(step.code.plugin, step.state.model_validate_json), [orjson.dumps(later.state)])
+        return self._run(step.code, (self, state, answer) if step.answer else (self, state))
 
     @property
     def asked(self) -> int:

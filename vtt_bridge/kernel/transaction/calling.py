@@ -1,6 +1,6 @@
 """The part of a transaction that runs other plugins' code: contracts, hooks and methods."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar, cast
 
 from vtt_bridge.kernel.audience import GMS, Audience
@@ -8,7 +8,7 @@ from vtt_bridge.kernel.faults import PluginFault
 from vtt_bridge.kernel.names import quoted
 from vtt_bridge.kernel.plugin import Contract, HookSpec
 from vtt_bridge.kernel.request import Options, Request, read_request
-from vtt_bridge.kernel.rules import Implementation, Owned
+from vtt_bridge.kernel.rules import Owned
 from vtt_bridge.kernel.transaction.telling import Telling
 from vtt_bridge.kernel.values import Adjustment, Call, Value, to_wire
 from vtt_protocol.errors import BridgeError, InvalidParams
@@ -36,13 +36,17 @@ class Calling(Telling):
 
         The value goes by the name of the spec's second argument.
         """
-        for each in self._rules.hooks[spec.__name__]:
-            context[spec.__code__.co_varnames[1]] = value
-            if (returned := self._invoke(each, context)) is not None:
+        hooks = self._rules.hooks[spec.__name__]
+        if not hooks:
+            return value
+        name = spec.__code__.co_varnames[1]
+        context["tx"], context[name] = self, value
+        for code, pick in hooks:
+            if (returned := self._run(code, pick(context))) is not None:
                 try:
-                    value = self._adjusted(spec.__name__, each.code.plugin, value, to, returned)
+                    value = context[name] = self._adjusted(spec.__name__, code.plugin, value, to, returned)
                 except (TypeError, ValueError) as error:
-                    raise PluginFault(each.code, error) from error
+                    raise PluginFault(code, error) from error
         return value
 
     def _adjusted(self, stage: str, plugin: str, value: V, to: Audience, returned: Any) -> V:
@@ -63,8 +67,14 @@ class Calling(Telling):
 
     def collect(self, spec: HookSpec, /, **arguments: Any) -> list[Any]:
         """Call each implementation of a hook in order, and return the answers that are not None."""
-        hooks = self._rules.hooks[spec.__name__]
-        return [answer for each in hooks if (answer := self._invoke(each, arguments)) is not None] if hooks else []
+        return self._collect(spec.__name__, arguments)
+
+    def _collect(self, hook: str, arguments: dict[str, Any]) -> list[Any]:
+        arguments["tx"], answers = self, []
+        for code, pick in self._rules.hooks[hook]:
+            if (answer := self._run(code, pick(arguments))) is not None:
+                answers.append(answer)
+        return answers
 
     def call(self, call: Call) -> Any:
         """Run a method as part of this command, with the sender's rights, and return what it returns."""
@@ -87,16 +97,15 @@ class Calling(Telling):
     def _dispatch(self, request: Request, *looked_up: Any) -> Any:
         signature, code, takes_params = request.method
         if signature.makes_entry:
-            for each in self._rules.hooks["before_command"]:
-                self._invoke(each, {"method": signature.name, "params": request.params})
-        return self._run(code, self, request.params, *looked_up) if takes_params else self._run(code, self)
+            self._collect("before_command", {"method": signature.name, "params": request.params})
+        return self._run(code, (self, request.params, *looked_up) if takes_params else (self,))
 
     def read_notation(self, text: str) -> Call:
         """The call that typed dice stand for. Raises `InvalidParams` if no plugin can read them."""
         objections = []
         for _, reader in self._rules.notations:
             try:
-                if isinstance(call := self._run(reader, text), Call):
+                if isinstance(call := self._run(reader, (text,)), Call):
                     return call
             except InvalidParams as objection:
                 objections.append(objection)
@@ -111,15 +120,11 @@ class Calling(Telling):
         """Every table in the campaign's settings, by a name such as `game.table`."""
         return self._rules.tables
 
-    def _invoke(self, implementation: Implementation, arguments: Mapping[str, Any]) -> Any:
-        wanted = [self if name == "tx" else arguments[name] for name in implementation.arguments]
-        return self._run(implementation.code, *wanted)
-
-    def _run(self, code: Owned, /, *arguments: Any, **named: Any) -> Any:
+    def _run(self, code: Owned, arguments: Sequence[Any], named: Mapping[str, Any] | None = None) -> Any:
         """Run a plugin's code under its name, so that the trace and any failure point to it."""
         outer, self._plugin = self._plugin, code.plugin
         try:
-            return code.function(*arguments, **named)
+            return code.function(*arguments, **named) if named else code.function(*arguments)
         except BridgeError:
             raise
         except (Exception, SystemExit) as error:
