@@ -22,7 +22,8 @@ def wire_copy(value: Any) -> Any:
         text = orjson.dumps(value, option=orjson.OPT_STRICT_INTEGER)
     except TypeError:
         return _checked_copy(value, MAX_DEPTH)
-    if text.count(b"[") + text.count(b"{") <= MAX_DEPTH and (copy := orjson.loads(text)) == value:
+    is_shallow = len(text) <= 2 * MAX_DEPTH or text.count(b"[") + text.count(b"{") <= MAX_DEPTH
+    if is_shallow and (copy := orjson.loads(text)) == value:
         return copy
     return _checked_copy(value, MAX_DEPTH)
 

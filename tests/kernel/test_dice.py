@@ -14,7 +14,7 @@ def test_system_dice_show_every_face_in_every_place_and_no_other(sides):
 
 def test_each_draw_of_the_generator_gives_another_outcome(monkeypatch):
     draws = itertools.count()
-    monkeypatch.setattr("secrets.randbelow", lambda bound: next(draws) % bound)
+    monkeypatch.setattr("vtt_bridge.kernel.dice._entropy.randrange", lambda bound: next(draws) % bound)
     assert {tuple(system_dice(3, 6)) for _ in range(216)} == set(itertools.product(range(1, 7), repeat=3))
 
 
@@ -40,3 +40,10 @@ async def test_players_type_faces_only_where_the_campaign_allows_it(host, table)
     await table.p1.fails("forbidden", "ore.roll", pool=2, dice=[5, 5])
     trusting = await host.table("player_dice = true", name="trusting")
     assert (await trusting.p1.call("ore.roll", pool=2, dice=[5, 5]))["faces"] == [5, 5]
+
+
+def test_each_byte_from_the_operating_system_is_used_once_and_none_is_favoured(monkeypatch):
+    monkeypatch.setattr("vtt_bridge.kernel.dice._entropy._unused", b"")
+    monkeypatch.setattr("secrets.token_bytes", lambda size: bytes(range(256)) + bytes(size))
+    # A d10 reads four bits of a byte, and passes over the values from 10 up.
+    assert sorted(system_dice(1, 10)[0] for _ in range(160)) == sorted(list(range(1, 11)) * 16)

@@ -1,5 +1,6 @@
 """Where a command's faces come from: a random source, or dice that someone rolled by hand."""
 
+import random
 import secrets
 from collections.abc import Callable
 from typing import TypeAlias
@@ -12,9 +13,25 @@ DiceSource: TypeAlias = Callable[[int, int], list[int]]
 MOST_DICE = 1000
 
 
+class _Entropy(random.SystemRandom):
+    """The operating system's generator, read ahead. Asking it for each roll gives up the GIL, and costs a tenth."""
+
+    _unused = b""
+
+    def getrandbits(self, k: int, /) -> int:
+        size = (k + 7) // 8
+        if len(self._unused) < size:
+            self._unused = secrets.token_bytes(size + 1024)
+        taken, self._unused = self._unused[:size], self._unused[size:]
+        return int.from_bytes(taken) >> (8 * size - k)
+
+
+_entropy = _Entropy()
+
+
 def system_dice(count: int, sides: int) -> list[int]:
     """Roll with the operating system's generator: one fair draw, read as `count` digits."""
-    number, faces = secrets.randbelow(sides**count), []
+    number, faces = _entropy.randrange(sides**count), []
     for _ in range(count):
         number, digit = divmod(number, sides)
         faces.append(digit + 1)

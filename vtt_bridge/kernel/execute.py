@@ -93,7 +93,7 @@ def _react(tx: Transaction) -> None:
 
 
 def _logged(tx: Transaction, type: str, event: list[Said]) -> LoggedEvent:
-    if_public = None if tx._ceiling == EVERYONE else [(said.scope.audience & said.to)._clauses for said in event]
+    if_public = None if tx._ceiling is EVERYONE else [(said.scope.audience & said.to)._clauses for said in event]
     return LoggedEvent(type, [_settled(tx, said) for said in event], if_public)
 
 

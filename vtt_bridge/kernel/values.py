@@ -9,6 +9,8 @@ from pydantic import BaseModel, ConfigDict
 from vtt_bridge.kernel.audience import EVERYONE, Audience
 from vtt_protocol.values import JsonObject, wire_copy
 
+_SCALARS = frozenset({str, int, bool, float, type(None)})
+
 
 class Value(BaseModel):
     """A frozen, strictly typed record: the base of params, results, documents and stage values."""
@@ -66,10 +68,11 @@ class Call(Value):
 
 def to_wire(value: Value | Mapping[str, Any]) -> JsonObject:
     """Raise `ValueError` unless the value is an object that both subprotocols can carry."""
-    if isinstance(value, Value):
+    # Exact types first, since isinstance is slow with pydantic's abstract classes.
+    if type(value) is not dict and isinstance(value, Value):
         fields = value.__pydantic_serializer__.to_python(value)
-    elif isinstance(value, Mapping):
-        fields = {key: _dumped(item) for key, item in value.items()}
+    elif type(value) is dict or isinstance(value, Mapping):
+        fields = {key: item if type(item) in _SCALARS else _dumped(item) for key, item in value.items()}
     else:
         raise ValueError(f"expected a Value or a dict, not {type(value).__name__}")
     copy: JsonObject = wire_copy(fields)
@@ -77,8 +80,8 @@ def to_wire(value: Value | Mapping[str, Any]) -> JsonObject:
 
 
 def _dumped(item: Any) -> Any:
-    if isinstance(item, Value):
-        return item.model_dump()
     if isinstance(item, dict):
         return {key: _dumped(each) for key, each in item.items()}
-    return [_dumped(each) for each in item] if isinstance(item, list) else item
+    if isinstance(item, list):
+        return [_dumped(each) for each in item]
+    return item.model_dump() if isinstance(item, Value) else item

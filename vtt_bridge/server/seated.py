@@ -49,7 +49,8 @@ class Seated:
         try:
             await self._welcome(self._admission)
             taken = 0
-            async for frame in self._connection:
+            while True:
+                frame = await self._connection.recv()
                 if self._revoked:
                     return
                 await self._take(frame)

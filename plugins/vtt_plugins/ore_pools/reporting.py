@@ -45,10 +45,13 @@ def announce(tx: Transaction, hand: InHand, roll: Roll, waiting_for: str = "") -
 
 
 def _doer(tx: Transaction, hand: InHand) -> str:
-    attempt, characters = hand.attempt, tx.use(Characters)
-    who = characters.get(tx, attempt.character).name if attempt.character else attempt.roller or hand.seat
+    attempt = hand.attempt
+    if attempt.character is None:
+        return f"{attempt.roller or hand.seat} rolls"
+    characters = tx.use(Characters)
+    who = characters.get(tx, attempt.character).name
     if attempt.action != "attack" or attempt.target is None or attempt.weapon is None:
-        purpose = attempt.power or (attempt.action if attempt.action != "roll" and attempt.character else None)
+        purpose = attempt.power or (attempt.action if attempt.action != "roll" else None)
         return f"{who} rolls for {purpose.replace('_', ' ')}," if purpose else f"{who} rolls"
     return f"{who} attacks {characters.get(tx, attempt.target).name} ({attempt.weapon.replace('_', ' ')}) and rolls"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, cast, get_args
+from typing import Any, get_args
 
 from vtt_bridge.kernel.audience import EVERYONE, GMS, Audience, only_seat, settle
 from vtt_bridge.kernel.documents import State
@@ -11,7 +11,7 @@ from vtt_bridge.kernel.request import LONGEST_LABEL, Request, Visibility
 from vtt_bridge.kernel.rules import KERNEL, Rules
 from vtt_bridge.kernel.transaction.reading import ReadingAndWriting
 from vtt_bridge.kernel.values import Event, Secret, to_wire
-from vtt_protocol.values import JsonObject, wire_copy
+from vtt_protocol.values import JsonObject
 
 
 class Telling(ReadingAndWriting):
@@ -97,4 +97,5 @@ class Telling(ReadingAndWriting):
 def checked_text(text: str) -> str:
     if type(text) is not str:
         raise TypeError(f"expected text, not {text!r}")
-    return text if text.isascii() else cast(str, wire_copy(text))
+    text.encode()  # Raises for a lone surrogate, which neither subprotocol can carry.
+    return text
