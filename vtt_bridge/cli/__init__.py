@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from vtt_bridge.cli import campaigns, clients, odds, serve, tokens
+from vtt_bridge.cli import campaigns, clients, explain, odds, plugins, serve, tokens
 from vtt_bridge.cli.terminal import complain, prepare_streams
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.store import StoreError
@@ -13,7 +13,17 @@ from vtt_protocol import BridgeError
 
 
 @click.group(
-    commands=[serve.serve, campaigns.campaign, tokens.token, clients.roll, clients.call, clients.watch, odds.odds],
+    commands=[
+        serve.serve,
+        campaigns.campaign,
+        tokens.token,
+        clients.roll,
+        clients.call,
+        clients.watch,
+        odds.odds,
+        explain.explain,
+        plugins.plugin,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="vtt-bridge", prog_name="vtt-bridge")

@@ -4,7 +4,8 @@ import click
 
 from vtt_bridge.cli.options import json_option, storage_options
 from vtt_bridge.cli.terminal import say, say_json, say_table
-from vtt_bridge.host.folder import CONFIG, DataFolder
+from vtt_bridge.host.config import CONFIG
+from vtt_bridge.host.folder import DataFolder
 from vtt_bridge.store import Store
 
 

@@ -25,10 +25,13 @@ def show_entry(entry: Entry, *, with_time: bool = False, with_trace: bool = Fals
 
 def show_trace(trace: list[JsonObject], indent: str) -> None:
     for step in trace:
-        before, after = step.get("before", {}), step.get("after", {})
-        values = [
-            f"{name} {inline(before[name])} -> {inline(value)}" if name in before else f"{name} {inline(value)}"
-            for name, value in after.items()
-        ]
-        outcome = f": {', '.join(values)}" if values else ""
-        say(indent, (f"{step['plugin']} at {step['stage']}, {step['reason']}{outcome}", "dim"))
+        say(indent, (f"{step['plugin']} at {step['stage']}, {step['reason']}{step_outcome(step)}", "dim"))
+
+
+def step_outcome(step: JsonObject) -> str:
+    before, after = step.get("before", {}), step.get("after", {})
+    values = [
+        f"{name} {inline(before[name])} -> {inline(value)}" if name in before else f"{name} {inline(value)}"
+        for name, value in after.items()
+    ]
+    return f": {', '.join(values)}" if values else ""

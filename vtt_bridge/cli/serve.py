@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import errno
+import faulthandler
 import logging
 import os
 import shlex
@@ -23,6 +24,8 @@ from vtt_bridge.host.folder import DataFolder
 from vtt_bridge.server import demo
 from vtt_bridge.server.bridge import DEFAULT_RATE_LIMIT, Bridge, running, tune_collector
 from vtt_bridge.store import Store
+
+_STUCK_SECONDS = 5
 
 
 @click.command()
@@ -73,7 +76,12 @@ async def _serve(folder: DataFolder, store: Store, host: str, port: int, rate_li
         say(f"Campaigns in {folder.path}: {', '.join(campaigns)}")
         _how_to_join(bridge, folder, campaigns)
         tune_collector()
-        await stop.wait()
+        stack.callback(faulthandler.cancel_dump_traceback_later)
+        while not stop.is_set():
+            # A C call that keeps the GIL stops the watchdog too. This timer needs no GIL, and logs where it is stuck.
+            faulthandler.dump_traceback_later(_STUCK_SECONDS)
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(stop.wait(), 1)
     say("Stopped.")
 
 

@@ -14,12 +14,15 @@ from vtt_bridge.kernel.checking import explain
 from vtt_bridge.kernel.names import Name, name_key, quoted
 from vtt_bridge.kernel.values import Value
 
+CONFIG, PLUGINS, TABLES = "campaign.toml", "plugins", "tables"
+
 _LOOKALIKES = re.compile("[\u00a0\u2000-\u200b\u2018-\u201e\u202f\u3000]")
 
 
 class Config(Value):
     disable: list[Name] = Field(default_factory=list)
     plugins: list[Name] = Field(default_factory=list)
+    replace: dict[Name, Name] = Field(default_factory=dict)
     player_dice: bool = False
     open_methods: list[str] = Field(default_factory=list)
     settings: dict[Name, dict[Name, Any]] = Field(default_factory=dict)
@@ -57,8 +60,8 @@ def _check_spelt_once(file: Path, table: dict[str, Any], under: str = "") -> Non
             _check_spelt_once(file, value, f"{under}{key}.")
 
 
-def read_text(file: Path) -> str:
-    """Read a file as editors save it: UTF-8 or UTF-16, with any line endings."""
+def read_text(file: Path, fallback: str | None = None) -> str:
+    """Read a file as editors save it: UTF-8, UTF-16 or else `fallback`, with any line endings."""
     try:
         stored = file.read_bytes()
         wide = stored.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
@@ -66,5 +69,7 @@ def read_text(file: Path) -> str:
     except OSError as error:
         raise CampaignError(f"cannot read {file}: {error.strerror}") from None
     except UnicodeDecodeError as error:
+        if fallback and not wide:
+            return stored.decode(fallback, errors="replace").replace("\r\n", "\n").replace("\r", "\n")
         line = error.object.count(b"\n", 0, error.start) + 1
         raise CampaignError(f"{file}, line {line}, is not UTF-8 text; save the file as UTF-8") from None

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from vtt_bridge.host.errors import CampaignError
+from vtt_bridge.host.places import written_at
 from vtt_bridge.host.sources import Classes, built_in_plugins
 from vtt_bridge.kernel.plugin import Contract, Plugin
 from vtt_bridge.kernel.rules import Owned
@@ -23,8 +24,8 @@ def match_contracts(plugins: Classes) -> dict[type[Contract], str]:
         for contract in plugin.__mro__:
             if Contract in contract.__bases__ and providers.setdefault(contract, name) != name:
                 raise CampaignError(
-                    f"the plugins {providers[contract]} and {name} both provide the contract "
-                    f"{contract.__name__}; add one of them to disable"
+                    f"the plugins {providers[contract]} and {name}{written_at(plugin)} both provide the contract "
+                    f'{contract.__name__}; disable one, or write replace = {{ {providers[contract]} = "{name}" }}'
                 )
     for name, plugin in plugins.items():
         for contract in plugin.requires:
@@ -32,10 +33,14 @@ def match_contracts(plugins: Classes) -> dict[type[Contract], str]:
                 off = [other for other, each in built_in_plugins().items() if issubclass(each, contract)]
                 source = f"the disabled plugin {off[0]} provides" if off else "no plugin provides"
                 raise CampaignError(
-                    f"the plugin {name} needs the contract {contract.__name__}, which {source}; "
-                    f"turn a provider on, or disable {name} too"
+                    f"the plugin {name}{_own_place(name, plugin)} needs the contract {contract.__name__}, "
+                    f"which {source}; turn a provider on, or disable {name} too"
                 )
     return providers
+
+
+def _own_place(name: str, plugin: type[Plugin]) -> str:
+    return "" if name in built_in_plugins() else written_at(plugin)
 
 
 def fronts(providers: Mapping[type[Contract], str], plugins: Mapping[str, Plugin]) -> dict[type, Any]:

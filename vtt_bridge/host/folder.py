@@ -2,13 +2,12 @@
 
 import re
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 
+from vtt_bridge.host.config import CONFIG, PLUGINS
 from vtt_bridge.host.errors import CampaignError
+from vtt_bridge.host.template import new_campaign_toml
 from vtt_bridge.kernel.names import quoted, unknown
-
-CONFIG = "campaign.toml"
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 
@@ -53,6 +52,6 @@ class DataFolder:
                 raise CampaignError(f"the campaign {other} already exists, in {self.campaign(other)}")
         self.prepare()
         folder = self.path / "campaigns" / name
-        (folder / "plugins").mkdir(parents=True, exist_ok=True)
-        (folder / CONFIG).write_bytes(files("vtt_bridge.host").joinpath("new_campaign.toml").read_bytes())
+        (folder / PLUGINS).mkdir(parents=True, exist_ok=True)
+        (folder / CONFIG).write_text(new_campaign_toml(), encoding="utf-8")
         return folder

@@ -9,6 +9,7 @@ from typing import Any
 import pluggy
 
 from vtt_bridge.host.errors import CampaignError
+from vtt_bridge.host.places import written_at
 from vtt_bridge.kernel.names import unknown
 from vtt_bridge.kernel.plugin import MARK, PROJECT, HookSpec, Plugin
 from vtt_bridge.kernel.rules import Implementation, Owned
@@ -40,7 +41,9 @@ def implementations(plugins: Mapping[str, Plugin], specs: Iterable[HookSpec]) ->
             if hook in by_name:
                 found[hook].append(_checked(each, by_name[hook]))
             elif not each.optionalhook:
-                raise CampaignError(f"in the plugin {each.plugin_name}, {unknown('hook', hook, by_name)}")
+                raise CampaignError(
+                    f"in the plugin {each.plugin_name}{written_at(each.function)}, {unknown('hook', hook, by_name)}"
+                )
     for name, plugin in plugins.items():
         for hook, spec in by_name.items():
             function = getattr(plugin, hook, spec)
@@ -50,14 +53,15 @@ def implementations(plugins: Mapping[str, Plugin], specs: Iterable[HookSpec]) ->
                 and not hasattr(function, MARK)
             ):
                 raise CampaignError(
-                    f"in the plugin {name}, {hook} has the name of a hook; put @hook above it, or rename it"
+                    f"in the plugin {name}{written_at(function)}, {hook} has the name of a hook; "
+                    "put @hook above it, or rename it"
                 )
     manager.add_hookspecs(SimpleNamespace(**by_name))  # type: ignore[arg-type]
     return found
 
 
 def _checked(found: pluggy.HookImpl, spec: HookSpec) -> Implementation:
-    where = f"in the plugin {found.plugin_name}, the hook {spec.__name__}"
+    where = f"in the plugin {found.plugin_name}{written_at(found.function)}, the hook {spec.__name__}"
     function = found.function
     if found.wrapper or found.hookwrapper or inspect.isgeneratorfunction(function):
         raise CampaignError(f"{where} cannot be a wrapper or use yield; return its adjustments instead")

@@ -7,19 +7,22 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from vtt_bridge.host.config import read_config
+from vtt_bridge.host.config import CONFIG, read_config
 from vtt_bridge.host.contracts import fronts, match_contracts
 from vtt_bridge.host.errors import CampaignError
-from vtt_bridge.host.folder import CONFIG
+from vtt_bridge.host.extending import add_extra_params, check_replacements
 from vtt_bridge.host.hooks import implementations
+from vtt_bridge.host.layers import layered
 from vtt_bridge.host.marks import add_marked
-from vtt_bridge.host.settings import check_names, settings_for, tables_in
-from vtt_bridge.host.sources import Classes, built_in_plugins, chosen_plugins
+from vtt_bridge.host.places import written_at
+from vtt_bridge.host.settings import check_names, settings_for, settings_model, tables_in
+from vtt_bridge.host.sources import Classes, built_in_plugins, chosen_plugins, declared
+from vtt_bridge.host.watchdog import Overran, guarded
 from vtt_bridge.kernel.core import Core
 from vtt_bridge.kernel.documents import BOOKKEEPING, CHOICE, SUBJECT, Kind
 from vtt_bridge.kernel.faults import describe
 from vtt_bridge.kernel.names import unknown
-from vtt_bridge.kernel.plugin import Contract, Plugin
+from vtt_bridge.kernel.plugin import Contract, ExtraParams, Plugin, Rows
 from vtt_bridge.kernel.rules import KERNEL, Rules
 from vtt_bridge.kernel.values import Event
 
@@ -27,8 +30,21 @@ _DECLARATIONS: dict[str, tuple[str, Callable[[Any], bool]]] = {
     "requires": ("Contract classes", lambda each: isinstance(each, type) and issubclass(each, Contract)),
     "events": ("Event classes", lambda each: isinstance(each, type) and issubclass(each, Event)),
     "kinds": ("Kinds", lambda each: isinstance(each, Kind)),
+    "extra_params": ("ExtraParams classes", lambda each: isinstance(each, type) and issubclass(each, ExtraParams)),
+    "table_rows": ("Rows", lambda each: isinstance(each, Rows) and isinstance(each.rows, dict)),
     "hooks": ("functions", inspect.isfunction),
 }
+
+
+def load_guarded(folder: Path) -> Rules:
+    """`load_rules` under the watchdog, with errors that always say which campaign they are about."""
+    built_in_plugins()
+    try:
+        return guarded(load_rules, folder)
+    except Overran as error:
+        raise CampaignError(f"{folder}: a plugin failed to load: {error}") from error
+    except CampaignError as error:
+        raise CampaignError(str(error) if str(folder) in str(error) else f"{folder}: {error}") from error
 
 
 def load_rules(folder: Path) -> Rules:
@@ -39,29 +55,39 @@ def load_rules(folder: Path) -> Rules:
     """
     file = folder / CONFIG
     config = read_config(file)
-    classes: Classes = {KERNEL: Core, **chosen_plugins(folder, config)}
+    chosen = chosen_plugins(folder, config)
+    classes: Classes = {KERNEL: Core, **chosen.classes}
     for name, plugin in classes.items():
         _check_declarations(name, plugin)
+        with _blaming(name):
+            settings_model(plugin)
     providers = match_contracts(classes)
+    tables, origins = layered(folder, config.settings, classes)
     plugins: dict[str, Plugin] = {}
     for name, plugin in classes.items():
         with _blaming(name):
-            plugins[name] = plugin(settings_for(file, config.settings, name, plugin))
+            plugins[name] = plugin(settings_for(file, tables, origins, name, plugin))
     # Turning a plugin off does not make its settings a mistake.
     check_names(file, config.settings, {**built_in_plugins(), **classes})
-    rules = Rules(player_dice=config.player_dice, providers=fronts(providers, plugins))
+    rules = Rules(
+        player_dice=config.player_dice,
+        providers=fronts(providers, plugins),
+        sources={KERNEL: "built in", **chosen.sources},
+    )
     for name, plugin in classes.items():
         with _blaming(name):
-            rules.events.update({event.type: event for event in _declared(plugin, "events")})
-            for kind in _declared(plugin, "kinds"):
+            rules.events.update({event.type: event for event in declared(plugin, "events")})
+            for kind in declared(plugin, "kinds"):
                 _add_kind(rules, name, kind)
     for name, instance in plugins.items():
         with _blaming(name):
             add_marked(rules, name, instance, config.open_methods)
             rules.tables.update(tables_in(name, instance))
-    specs = [spec for plugin in classes.values() for spec in _declared(plugin, "hooks")]
+    specs = [spec for plugin in classes.values() for spec in declared(plugin, "hooks")]
     rules.hooks = implementations(plugins, specs)
     _check_reactions(rules)
+    add_extra_params(rules, classes)
+    check_replacements(rules, file, config, classes)
     for method in config.open_methods:
         if method not in rules.methods:
             raise CampaignError(f"{file}: in open_methods, {unknown('method', method, rules.methods)}")
@@ -72,12 +98,14 @@ def _check_reactions(rules: Rules) -> None:
     """An unknown event may belong to a plugin that is off, so only what looks like a slip is refused."""
     known = {
         *rules.events,
-        *(event.type for each in built_in_plugins().values() for event in _declared(each, "events")),
+        *(event.type for each in built_in_plugins().values() for event in declared(each, "events")),
     }
     for event, (reaction, *_) in rules.reactions.items():
         family = [each for each in known if each.partition(".")[0] == event.partition(".")[0]]
         if event not in known and difflib.get_close_matches(event, family, cutoff=0.9):
-            raise CampaignError(f"in the plugin {reaction.plugin}, {unknown('event', event, known)}")
+            raise CampaignError(
+                f"in the plugin {reaction.plugin}{written_at(reaction.function)}, {unknown('event', event, known)}"
+            )
 
 
 def _check_declarations(name: str, plugin: type[Plugin]) -> None:
@@ -86,11 +114,6 @@ def _check_declarations(name: str, plugin: type[Plugin]) -> None:
             listed = vars(base).get(what, ())
             if not (isinstance(listed, Collection) and all(map(fits, listed))):
                 raise CampaignError(f"in the plugin {name}, {what} must be a list of {items}, as in {what} = [...]")
-
-
-def _declared(plugin: type[Plugin], what: str) -> list[Any]:
-    """A plugin's own declarations, after those that it inherits from contracts and other plugins."""
-    return [each for base in reversed(plugin.__mro__) for each in vars(base).get(what, ())]
 
 
 def _add_kind(rules: Rules, plugin: str, kind: Kind[Any]) -> None:

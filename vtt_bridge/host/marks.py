@@ -8,13 +8,14 @@ from typing import Any, get_type_hints
 from pydantic import TypeAdapter
 
 from vtt_bridge.host.errors import CampaignError
+from vtt_bridge.host.places import written_at
 from vtt_bridge.kernel.plugin import MARK, MethodMark, NotationMark, Plugin, ReactionMark, StepMark
 from vtt_bridge.kernel.request import NoParams, Options
 from vtt_bridge.kernel.rules import KERNEL, Method, Owned, Rules, Signature, Step
 from vtt_bridge.kernel.values import Value
 
-_METHOD_NAME = re.compile(r"[a-z][a-z0-9_]*(\.[a-z][a-z0-9_]*)+")
-_RESERVED = ("rpc.", "log.", "state.", "choice.", "token.", "campaign.")
+_METHOD_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*(\.[A-Za-z][A-Za-z0-9_-]*)+")
+RESERVED = ("rpc.", "log.", "state.", "choice.", "token.", "campaign.")
 
 
 def add_marked(rules: Rules, name: str, plugin: Plugin, opened: Collection[str]) -> None:
@@ -22,21 +23,29 @@ def add_marked(rules: Rules, name: str, plugin: Plugin, opened: Collection[str])
     for attribute, mark in _marks(type(plugin)).items():
         code = Owned(name, getattr(plugin, attribute))
         if inspect.iscoroutinefunction(code.function) or inspect.isasyncgenfunction(code.function):
-            raise CampaignError(f"in the plugin {name}, {attribute} cannot be async; use a plain def")
+            raise CampaignError(
+                f"in the plugin {name}{written_at(code.function)}, {attribute} cannot be async; use a plain def"
+            )
         if inspect.isgeneratorfunction(code.function):
-            raise CampaignError(f"in the plugin {name}, {attribute} cannot use yield; use tx.emit, or return")
+            raise CampaignError(
+                f"in the plugin {name}{written_at(code.function)}, {attribute} cannot use yield; use tx.emit, or return"
+            )
         match mark:
             case MethodMark():
-                _check_free("method", mark.name, name, rules.methods)
+                _check_free("method", mark.name, code, rules.methods)
                 rules.methods[mark.name] = _method(rules, code, mark, mark.name in opened)
             case StepMark():
-                _check_free("step", mark.name, name, rules.steps)
+                _check_free("step", mark.name, code, rules.steps)
                 rules.steps[mark.name] = _step(code, mark)
             case ReactionMark():
                 for event in mark.types:
                     rules.reactions.setdefault(event, []).append(code)
             case NotationMark():
                 rules.notations.append((mark.example, code))
+
+
+def method_names(plugin: type[Plugin]) -> list[str]:
+    return sorted(mark.name for mark in _marks(plugin).values() if isinstance(mark, MethodMark))
 
 
 def _marks(plugin: type[Plugin]) -> dict[str, object]:
@@ -49,16 +58,16 @@ def _marks(plugin: type[Plugin]) -> dict[str, object]:
     return marks
 
 
-def _check_free(what: str, name: str, plugin: str, taken: dict[str, Method] | dict[str, Step]) -> None:
+def _check_free(what: str, name: str, code: Owned, taken: dict[str, Method] | dict[str, Step]) -> None:
     if name in taken:
-        other = taken[name].code.plugin
+        other, plugin = (f"{each.plugin}{written_at(each.function)}" for each in (taken[name].code, code))
         raise CampaignError(f"the plugins {other} and {plugin} both define the {what} {name}; rename or disable one")
 
 
 def _method(rules: Rules, code: Owned, mark: MethodMark, opened: bool) -> Method:
-    where = f"in the plugin {code.plugin}, the method {mark.name}"
-    if not _METHOD_NAME.fullmatch(mark.name) or (mark.name.startswith(_RESERVED) and code.plugin != KERNEL):
-        raise CampaignError(f"{where} needs a lower-case name of its own with a dot, such as luck.spend")
+    where = f"in the plugin {code.plugin}{written_at(code.function)}, the method {mark.name}"
+    if not _METHOD_NAME.fullmatch(mark.name) or (mark.name.startswith(RESERVED) and code.plugin != KERNEL):
+        raise CampaignError(f"{where} needs a name of its own with a dot, such as luck.spend")
     types, result = _annotations(code.function)
     params = _value_type(types[0], f"{where} must annotate its params") if types else NoParams
     if mark.makes_entry and (clash := params.model_fields.keys() & Options.model_fields):
@@ -77,7 +86,7 @@ def _method(rules: Rules, code: Owned, mark: MethodMark, opened: bool) -> Method
 
 def _step(code: Owned, mark: StepMark) -> Step:
     types, _ = _annotations(code.function)
-    advice = f"in the plugin {code.plugin}, the step {mark.name} must annotate its state"
+    advice = f"in the plugin {code.plugin}{written_at(code.function)}, the step {mark.name} must annotate its state"
     state = _value_type(types[0] if types else None, advice)
     return Step(code, mark.version, state, TypeAdapter(types[1]) if len(types) > 1 else None)
 

@@ -19,7 +19,12 @@ def document(campaign: str, signatures: Iterable[Signature], events: Mapping[str
     methods = sorted(signatures, key=lambda signature: signature.name)
     models: list[type[Value]] = [Options, *events.values()]
     for each in methods:
-        models += [each.params, *each.more_params, *([each.result] if _is_value(each.result) else [])]
+        models += [
+            each.params,
+            *each.more_params,
+            *each.extra_params,
+            *([each.result] if _is_value(each.result) else []),
+        ]
     references, top = models_json_schema(
         [(model, "validation") for model in dict.fromkeys(models)], ref_template=_REFERENCE + "{model}"
     )
@@ -39,7 +44,12 @@ def document(campaign: str, signatures: Iterable[Signature], events: Mapping[str
 
 def _method(signature: Signature, of: Mapping[Any, JsonObject]) -> JsonObject:
     forms: dict[str, list[JsonObject]] = {}
-    for model in (signature.params, *signature.more_params, *([Options] if signature.makes_entry else [])):
+    for model in (
+        signature.params,
+        *signature.more_params,
+        *signature.extra_params,
+        *([Options] if signature.makes_entry else []),
+    ):
         for name, schema in of[model]["properties"].items():
             if model is signature.params or name not in signature.params.model_fields:
                 forms.setdefault(name, []).append(schema)

@@ -1,5 +1,6 @@
 """Giving each plugin its part of the `[settings]` tables."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_type_hints
@@ -21,9 +22,9 @@ def check_names(file: Path, tables: Tables, plugins: Classes) -> None:
     known: dict[str, set[str]] = {}
     for name, plugin in plugins.items():
         if fields := settings_model(plugin).model_fields:
-            known.setdefault(_table_of(name, plugin), set()).update(fields)
+            known.setdefault(table_of(name, plugin), set()).update(fields)
     for table, keys in tables.items():
-        if table in plugins and (shared := _table_of(table, plugins[table])) != table:
+        if table in plugins and (shared := table_of(table, plugins[table])) != table:
             raise CampaignError(f"{file}: the settings of {table} go under [settings.{shared}]")
         if table not in known:
             raise CampaignError(f"{file}: in settings, {unknown('table', table, known)}")
@@ -34,23 +35,25 @@ def check_names(file: Path, tables: Tables, plugins: Classes) -> None:
                 raise CampaignError(f"{file}: in settings.{table}, {unknown('setting', key, known[table])}")
 
 
-def settings_for(file: Path, tables: Tables, name: str, plugin: type[Plugin]) -> Settings:
-    model, table = settings_model(plugin), _table_of(name, plugin)
+def settings_for(file: Path, tables: Tables, origins: Mapping[str, str], name: str, plugin: type[Plugin]) -> Settings:
+    """`origins` says where a row came from, by its path, if not from the file."""
+    model, table = settings_model(plugin), table_of(name, plugin)
     given = {key: value for key, value in tables.get(table, {}).items() if key in model.model_fields}
     try:
         return model.model_validate(given)
     except ValidationError as error:
         words = explain(error, model, given, under=f"settings.{table}", noun="key")
-        raise CampaignError(f"{file}: {words}") from None
+        paths = [path for path in origins if re.search(rf"{re.escape(path)}(?!\w)", words.partition(";")[0])]
+        raise CampaignError(f"{origins[max(paths, key=len)] if paths else file}: {words}") from None
 
 
 def tables_in(name: str, plugin: Plugin) -> dict[str, dict[str, Any]]:
     """Those of a plugin's settings that are tables of rows, by their full names."""
-    prefix = _table_of(name, type(plugin))
+    prefix = table_of(name, type(plugin))
     return {f"{prefix}.{key}": value for key, value in plugin.settings if isinstance(value, dict)}
 
 
-def _table_of(name: str, plugin: type[Plugin]) -> str:
+def table_of(name: str, plugin: type[Plugin]) -> str:
     """A subclass of a built-in plugin reads that plugin's table, so that replacing one loses no settings."""
     replaced = (other for other, each in built_in_plugins().items() if issubclass(plugin, each))
     return plugin.settings_table or next(replaced, name)

@@ -7,15 +7,14 @@ from graphlib import TopologicalSorter
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
-from vtt_bridge.host.config import Config, read_text
+from vtt_bridge.host.config import CONFIG, PLUGINS, Config, read_text
 from vtt_bridge.host.errors import CampaignError
-from vtt_bridge.host.folder import CONFIG
 from vtt_bridge.kernel.documents import Kind
 from vtt_bridge.kernel.faults import describe
 from vtt_bridge.kernel.names import name_key, unknown
-from vtt_bridge.kernel.plugin import MARK, PROJECT, Plugin
+from vtt_bridge.kernel.plugin import MARK, PROJECT, ExtraParams, Plugin, Rows
 from vtt_bridge.kernel.rules import KERNEL
 from vtt_bridge.kernel.values import Event
 
@@ -37,26 +36,55 @@ def built_in_plugins() -> Classes:
     return {name: found[name] for name in TopologicalSorter(needs).static_order()}
 
 
-def chosen_plugins(folder: Path, config: Config) -> Classes:
-    """In running order: built-ins, then those listed in `campaign.toml`, then other files by name."""
+class Chosen(NamedTuple):
+    classes: Classes
+    sources: dict[str, str]
+
+
+def chosen_plugins(folder: Path, config: Config) -> Chosen:
+    """In running order: built-ins or their replacements, then those listed in `campaign.toml`, then other files."""
     built_in, files = built_in_plugins(), _plugin_files(folder)
+    _check_names(folder / CONFIG, config, files)
+    chosen = Chosen({}, {})
+    for name in dict.fromkeys([*(config.replace.get(each, each) for each in built_in), *config.plugins, *files]):
+        if name in config.disable or name in config.replace:
+            continue
+        if name in built_in:
+            plugin, source = built_in[name], "built in"
+        elif name in files:
+            plugin, source = _from_file(files[name], f"_vtt_campaign_{folder.name}_{name}"), str(files[name])
+        else:
+            plugin, source = _installed(name, folder, [*files])
+        if replaced := [old for old, new in config.replace.items() if new == name]:
+            table = plugin.settings_table or built_in[replaced[0]].settings_table or replaced[0]
+            plugin = type(
+                plugin.__name__,
+                (plugin,),
+                {"settings_table": table, "_written_as": getattr(plugin, "_written_as", plugin)},
+            )
+            source += f", in place of {' and '.join(replaced)}"
+        chosen.classes[name], chosen.sources[name] = plugin, source
+    return chosen
+
+
+def _check_names(file: Path, config: Config, files: dict[str, Path]) -> None:
+    built_in = built_in_plugins()
     for name in config.disable:
         if name not in built_in and name not in files:
-            raise CampaignError(f"{folder / CONFIG}: in disable, {unknown('plugin', name, [*built_in, *files])}")
-    chosen = {name: plugin for name, plugin in built_in.items() if name not in config.disable}
-    for name in dict.fromkeys([*config.plugins, *files]):
-        if name in files and (name in built_in or name == KERNEL):
+            raise CampaignError(f"{file}: in disable, {unknown('plugin', name, [*built_in, *files])}")
+    for old, new in config.replace.items():
+        if old not in built_in:
+            raise CampaignError(f"{file}: in replace, {unknown('built-in plugin', old, built_in)}")
+        if new in built_in:
+            raise CampaignError(f"{file}: in replace, {new} is built in too; name a plugin of your own")
+    for name in files:
+        if name in built_in or name == KERNEL:
             raise CampaignError(f"{files[name]} has the name of a built-in plugin; rename the file")
-        if name in files and name not in config.disable:
-            chosen[name] = _from_file(files[name], f"_vtt_campaign_{folder.name}_{name}")
-        elif name not in files and name not in built_in:
-            chosen[name] = _installed(name, folder, [*files])
-    return chosen
 
 
 def _plugin_files(folder: Path) -> dict[str, Path]:
     files: dict[str, Path] = {}
-    for file in sorted((folder / "plugins").glob("*.py")):
+    for file in sorted((folder / PLUGINS).glob("*.py")):
         if file.name.startswith(("_", ".", "test_")):
             continue
         if files.setdefault(name_key(file.stem), file) != file:
@@ -64,11 +92,14 @@ def _plugin_files(folder: Path) -> dict[str, Path]:
     return files
 
 
-def _installed(name: str, folder: Path, files: list[str]) -> type[Plugin]:
+def _installed(name: str, folder: Path, files: list[str]) -> tuple[type[Plugin], str]:
     points = {name_key(point.name): point for point in entry_points(group=PROJECT) if not _is_built_in(point)}
     if name not in points:
-        raise CampaignError(f"{folder / CONFIG}: in plugins, {unknown('plugin', name, [*points, *files])}")
-    return _from_entry_point(points[name])
+        raise CampaignError(f"{folder / CONFIG}: in plugins or replace, {unknown('plugin', name, [*points, *files])}")
+    point = points[name]
+    return _from_entry_point(
+        point
+    ), f"installed, from {point.dist.name} {point.dist.version}" if point.dist else "installed"
 
 
 def _is_built_in(point: EntryPoint) -> bool:
@@ -78,7 +109,7 @@ def _is_built_in(point: EntryPoint) -> bool:
 def _from_entry_point(point: EntryPoint) -> type[Plugin]:
     try:
         loaded = point.load()
-    except (Exception, SystemExit) as error:
+    except BaseException as error:
         raise CampaignError(f"the plugin {point.name} failed to load: {describe(error)}") from error
     if isinstance(loaded, ModuleType):
         return _plugin_in(loaded)
@@ -94,7 +125,7 @@ def _from_file(file: Path, module_name: str) -> type[Plugin]:
     try:
         # Compiled from source, since a cached .pyc can miss a quick edit of the same size.
         exec(compile(source, file, "exec"), vars(module))
-    except (Exception, SystemExit) as error:
+    except BaseException as error:
         raise CampaignError(f"{file} failed to load: {describe(error)}") from error
     return _plugin_in(module)
 
@@ -117,4 +148,12 @@ def _plugin_in(module: ModuleType) -> type[Plugin]:
     body["events"] = [each for each in own if isinstance(each, type) and issubclass(each, Event)]
     # A kind that the module merely imported belongs to someone else, and is not declared again.
     body["kinds"] = [kind for kind in kinds if kind.model.__module__ == module.__name__]
-    return type(base.__name__, (base,), body)
+    body["extra_params"] = [each for each in own if isinstance(each, type) and issubclass(each, ExtraParams)]
+    body["table_rows"] = [each for each in members.values() if isinstance(each, Rows)]
+    return type(base.__name__, (base,), {**body, "_written_as": base if classes else module})
+
+
+def declared(plugin: type[Plugin], what: str) -> list[Any]:
+    """A plugin's own declarations, after those that it inherits from contracts and other plugins."""
+    found = [each for base in reversed(plugin.__mro__) for each in vars(base).get(what, ())]
+    return [each for at, each in enumerate(found) if not any(each is earlier for earlier in found[:at])]

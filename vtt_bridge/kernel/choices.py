@@ -87,6 +87,7 @@ def _store(tx: Transaction, question: Question, seq: int) -> tuple[str, str | No
         "ceiling": tx._ceiling._clauses,
         "visibility": tx.visibility,
         "label": tx._label,
+        "extra": tx._extra,
         "by_hand": tx._by_hand,
     }
     tx._draft.set((COUNT, prefix), Document({"count": number}, 1, GMS._clauses))
@@ -135,6 +136,7 @@ def _take(tx: Transaction, id: str) -> tuple[Document, JsonObject]:
     tx._ceiling &= Audience(read_clauses(resume["ceiling"]))
     tx.visibility = max(tx.visibility, resume["visibility"], key=get_args(Visibility).index)
     tx._method, tx._caller, tx._follows = resume["method"], choice.value["owner"], resume["seq"]
+    tx._extra.update(resume["extra"])
     tx._by_hand |= resume["by_hand"]
     if resume["label"] is not None:
         tx.label(resume["label"])

@@ -1,12 +1,20 @@
 """The methods that every campaign has, declared like any plugin's."""
 
-from vtt_bridge.kernel import choices, hookspecs, migration, notation, reveal, undo
+from vtt_bridge.kernel import choices, hookspecs, migration, notation, notices, reveal, undo
 from vtt_bridge.kernel.plugin import Plugin
 
 
 class Core(Plugin):
     hooks = hookspecs.HOOKS
-    events = (choices.Cancelled, undo.Undone, reveal.Revealed, migration.Migrated)
+    events = (
+        choices.Cancelled,
+        undo.Undone,
+        reveal.Revealed,
+        migration.Migrated,
+        notices.Reloaded,
+        notices.ReloadFailed,
+        notices.Suspended,
+    )
 
     answer = staticmethod(choices.answer)
     cancel = staticmethod(choices.cancel)

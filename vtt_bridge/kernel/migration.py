@@ -1,10 +1,11 @@
 """Bringing stored documents up to the versions that the campaign's plugins now use."""
 
-from vtt_bridge.kernel.commit import Commit, LoggedEvent, Part
+from vtt_bridge.kernel.commit import Commit
 from vtt_bridge.kernel.documents import Document, Key, State
 from vtt_bridge.kernel.draft import Draft
 from vtt_bridge.kernel.faults import describe
-from vtt_bridge.kernel.rules import KERNEL, Rules
+from vtt_bridge.kernel.notices import notice
+from vtt_bridge.kernel.rules import Rules
 from vtt_bridge.kernel.values import Event, to_wire
 from vtt_protocol.errors import PluginFailed
 from vtt_protocol.values import wire_copy
@@ -29,7 +30,7 @@ def upgraded(rules: Rules, key: Key, stored: Document) -> Document:
         raise PluginFailed(f"{gap}; give its Kind a migrate function")
     try:
         value = to_wire(kind.model.model_validate(kind.migrate(stored.version, wire_copy(stored.value))))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise PluginFailed(f"{gap}, but migrating {key[1]!r} failed: {describe(error)}") from error
     return Document(value, kind.version, stored.audience)
 
@@ -48,6 +49,4 @@ def migration(rules: Rules, state: State, time: str) -> Commit | None:
     if not changes:
         return None
     kinds = sorted({change.kind for change in changes})
-    told = Part((), to_wire(Migrated(kinds=kinds)), f"Stored data was upgraded: {', '.join(kinds)}.")
-    events = [LoggedEvent(Migrated.type, [told])]
-    return Commit(state.seq + 1, time, KERNEL, "log.migrate", events, changes, [], [Part((), {})], undoable=False)
+    return notice(state, time, Migrated(kinds=kinds), f"Stored data was upgraded: {', '.join(kinds)}.", changes)

@@ -1,7 +1,7 @@
 """How a plugin says what it is: its base class, contracts, and the marks on its functions."""
 
 from abc import ABC
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeAlias, TypeVar
 
@@ -30,6 +30,20 @@ class Settings(Value):
     model_config = ConfigDict(validate_default=True)
 
 
+class ExtraParams(Value):
+    """More params for methods that other plugins define. Set `methods`, and give every field a default."""
+
+    methods: ClassVar[Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Rows that a plugin adds to a table such as "combat.maneuvers". The campaign's own rows go on top."""
+
+    table: str
+    rows: Mapping[str, Any]
+
+
 class Declarer:
     """What plugins and contracts can both bring to a campaign. A subclass adds to what its bases declare.
 
@@ -37,11 +51,15 @@ class Declarer:
         kinds: the `Kind`s of document that it writes.
         events: the `Event` classes that it emits.
         hooks: the specs of the hooks that it calls: plain functions with a docstring and no body.
+        extra_params: its `ExtraParams` classes.
+        table_rows: its `Rows`.
     """
 
     kinds: Declared = ()
     events: Declared = ()
     hooks: Declared = ()
+    extra_params: Declared = ()
+    table_rows: Declared = ()
 
 
 class Contract(Declarer, ABC):

@@ -52,6 +52,7 @@ class Request(NamedTuple):
     more_params: JsonObject
     options: Options
     digest: str | None
+    extra: JsonObject | None = None
 
 
 def read_request(rules: Rules, seat: Seat, name: str, given: JsonObject, other_methods: Iterable[str] = ()) -> Request:
@@ -68,6 +69,11 @@ def read_request(rules: Rules, seat: Seat, name: str, given: JsonObject, other_m
         who = "GMs" if signature.role == "gm" else "players and GMs"
         raise Forbidden(f"{name} is for {who}, and this seat's role is {seat.role}")
     params, more, options = read_params(signature, given)
+    extra = None
+    for model in signature.extra_params:
+        own = {name: more.pop(name) for name in model.model_fields if name in more}
+        check(model, own)
+        extra = {**(extra or {}), **own}
     if seat.role != "gm":
         if options.preview:
             raise Forbidden("only a GM may preview a command")
@@ -76,7 +82,7 @@ def read_request(rules: Rules, seat: Seat, name: str, given: JsonObject, other_m
                 "players may not enter their own dice in this campaign; "
                 "a GM can allow it with player_dice = true in campaign.toml"
             )
-    return Request(seat, method, params, more, options, digest(name, given) if retry_key(given) else None)
+    return Request(seat, method, params, more, options, digest(name, given) if retry_key(given) else None, extra)
 
 
 def read_params(signature: Signature, given: JsonObject) -> tuple[Value, JsonObject, Options]:

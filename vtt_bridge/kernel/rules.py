@@ -39,12 +39,15 @@ class Signature:
     result: Any = None
     makes_entry: bool = False
     more_params: tuple[type[Value], ...] = ()
+    """Checked by the method itself."""
+    extra_params: tuple[type[Value], ...] = ()
+    """Added by other plugins."""
 
     @cached_property
     def more_names(self) -> frozenset[str]:
-        return frozenset(name for model in self.more_params for name in model.model_fields).difference(
-            self.params.model_fields
-        )
+        return frozenset(
+            name for model in (*self.more_params, *self.extra_params) for name in model.model_fields
+        ).difference(self.params.model_fields)
 
 
 class Method(NamedTuple):
@@ -71,4 +74,7 @@ class Rules:
     kinds: dict[str, Kind[Any]] = field(default_factory=dict)
     events: dict[str, type[Event]] = field(default_factory=dict)
     tables: dict[str, dict[str, Any]] = field(default_factory=dict)
+    sources: dict[str, str] = field(default_factory=dict)
+    """Where each plugin came from, in running order."""
+    warnings: list[str] = field(default_factory=list)
     player_dice: bool = False

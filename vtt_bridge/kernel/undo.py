@@ -45,7 +45,7 @@ def undo(tx: Transaction, params: EntryParams, history: History) -> None:
     """Reverse a command and its answers, unless a later entry has changed the same documents."""
     first = first_of(tx, params, history)
     if not first.undoable:
-        raise Refused(f"entry {first.seq} upgraded stored data, and cannot be undone")
+        raise Refused(f"entry {first.seq} was made by the server itself, and cannot be undone")
     seqs = [commit.seq for commit in history.family]
     in_the_way: set[int] = set()
     blocked = False

@@ -1,4 +1,4 @@
-"""The running server: listening, watching for revoked tokens, and stopping cleanly."""
+"""The running server: listening, watching for revoked tokens and saved files, and stopping cleanly."""
 
 import asyncio
 import contextlib
@@ -25,6 +25,7 @@ DEFAULT_RATE_LIMIT = 200
 _MOST_FRAME_BYTES = 2**20
 """Past the request limit and up to this, a frame gets `too_large`. Past this, the connection is closed."""
 _REVOCATION_SECONDS = 0.5
+_RELOAD_SECONDS = 0.25
 _CLOSE_SECONDS = 1.0
 
 # At its debug level, websockets logs whole frames, and a hello holds a token.
@@ -66,6 +67,14 @@ class Bridge:
                 finally:
                     self._seated.remove(seated)
 
+    async def _reload_changed(self) -> None:
+        while True:
+            await asyncio.sleep(_RELOAD_SECONDS)
+            try:
+                self.lobby.reload_changed()
+            except Exception:
+                logging.getLogger("vtt_bridge").exception("a reload failed")
+
     async def _close_revoked(self) -> None:
         """Tokens are revoked by other processes, so the store is the only place to hear of it."""
         async with asyncio.TaskGroup() as closing:
@@ -102,12 +111,13 @@ async def running(
     bridge = Bridge(Lobby(folder, store, rate_limit, dice))
     async with contextlib.aclosing(bridge.lobby.committer):
         server = await bridge._listen(host, port)
-        watcher = asyncio.create_task(bridge._close_revoked())
+        watchers = [asyncio.create_task(bridge._close_revoked()), asyncio.create_task(bridge._reload_changed())]
         try:
             yield bridge
         finally:
             bridge.lobby.stopping = True
-            watcher.cancel()
+            for watcher in watchers:
+                watcher.cancel()
             await bridge.lobby.committer.idle()
             server.close()
             with contextlib.suppress(TimeoutError):

@@ -6,22 +6,29 @@ from functools import cached_property, lru_cache
 
 from vtt_bridge.host import openrpc
 from vtt_bridge.host.errors import CampaignError
+from vtt_bridge.host.watchdog import Overran, guarded
 from vtt_bridge.kernel.audience import Seat
+from vtt_bridge.kernel.commit import Commit
 from vtt_bridge.kernel.dice import DiceSource
 from vtt_bridge.kernel.execute import run_command, run_query
 from vtt_bridge.kernel.faults import PluginFault
 from vtt_bridge.kernel.migration import migration
+from vtt_bridge.kernel.notices import Reloaded, Suspended, notice
 from vtt_bridge.kernel.projection import preview_for, reply_for
 from vtt_bridge.kernel.request import digest, read_request, retry_key
 from vtt_bridge.kernel.rules import KERNEL, Method, Owned, Rules
 from vtt_bridge.kernel.undo import EntryParams
+from vtt_bridge.kernel.values import Event
 from vtt_bridge.server.journal import Journal, Staged
 from vtt_bridge.server.signatures import SERVER_METHODS
 from vtt_bridge.store import StoreError
-from vtt_protocol.errors import BridgeError, Conflict, PluginFailed
+from vtt_protocol.errors import BridgeError, Conflict, PluginFailed, Unavailable
 from vtt_protocol.values import JsonObject, wire_copy
 
 logger = logging.getLogger("vtt_bridge")
+
+MOST_OVERRUNS, OVERRUN_MEMORY_SECONDS = 3, 600
+_SUSPENDED = "this campaign is suspended, since its plugins keep running too long; fix one and save it, to reload"
 
 
 class Campaign:
@@ -31,6 +38,7 @@ class Campaign:
         self.journal = journal
         self._dice = dice
         self._migrated_state: object = None
+        self._overruns: list[float] = []
 
     @cached_property
     def discovery(self) -> JsonObject:
@@ -43,16 +51,35 @@ class Campaign:
         Raises:
             CampaignError: if some cannot be upgraded.
         """
+        if self.journal.state is not self._migrated_state:
+            self._adopt(self.rules)
+
+    def reload(self, rules: Rules) -> None:
+        """Swap in new rules between two commands. Raises `CampaignError`, and keeps the old, if the data won't fit."""
+        self._adopt(rules)
+        self._overruns = []
+        vars(self).pop("discovery", None)
+        self.notify(Reloaded(), " ".join(["The rules were reloaded.", *(f"{each}." for each in rules.warnings)]))
+
+    def notify(self, event: Event, text: str) -> None:
+        self.journal.append(self.journal.stage(notice(self.journal.state, _now(), event, text)))
+
+    def _adopt(self, rules: Rules) -> None:
         state = self.journal.state
-        if state is self._migrated_state:
-            return
         try:
-            commit = migration(self.rules, state, _now())
-        except PluginFailed as error:
+            commit = guarded(migration, rules, state, _now())
+        except (PluginFailed, Overran) as error:
             raise CampaignError(f"in the campaign {self.name}, {error}") from error
         if commit:
             self.journal.append(self.journal.stage(commit))
-        self._migrated_state = state
+        self.rules, self._migrated_state = rules, state
+
+    def _overran(self) -> None:
+        now = time.monotonic()
+        self._overruns = [*(each for each in self._overruns if now - each < OVERRUN_MEMORY_SECONDS), now]
+        if len(self._overruns) >= MOST_OVERRUNS:
+            logger.error("the campaign %s is suspended until one of its files is saved", self.name)
+            self.notify(Suspended(), f"{_SUSPENDED.capitalize()}.")
 
     def run(self, seat: Seat, method: str, params: JsonObject) -> tuple[JsonObject, Staged | None]:
         """Return a request's result, and any commit, which the caller must append before it next yields.
@@ -65,6 +92,8 @@ class Campaign:
         except StoreError:
             raise
         except Exception as error:
+            if isinstance(error, Overran):
+                self._overran()
             fault = _as_fault(error, self.rules.methods.get(method))
             if fault is None:
                 raise
@@ -82,20 +111,28 @@ class Campaign:
                     f"this request_key was used for another request, entry {first.seq}; give each its own key"
                 )
             return reply_for(seat, first), None
-        request = read_request(self.rules, seat, method, params, SERVER_METHODS)
-        if is_read:
+        if len(self._overruns) >= MOST_OVERRUNS:
+            raise Unavailable(_SUSPENDED)
+        outcome, commit = guarded(self._execute, seat, method, params)
+        return outcome, journal.stage(commit) if commit else None
+
+    def _execute(self, seat: Seat, method: str, params: JsonObject) -> tuple[JsonObject, Commit | None]:
+        """All that can run a plugin's code. It changes nothing, so it can be interrupted anywhere."""
+        journal, request = self.journal, read_request(self.rules, seat, method, params, SERVER_METHODS)
+        if not request.method.signature.makes_entry:
             return run_query(self.rules, journal.state, request), None
         history = journal.history(request.params.seq) if isinstance(request.params, EntryParams) else None
         commit = run_command(self.rules, journal.state, request, _now(), self._dice, history)
-        if request.options.preview:
-            return preview_for(seat, commit), None
-        return reply_for(seat, commit), journal.stage(commit)
+        return (preview_for(seat, commit), None) if request.options.preview else (reply_for(seat, commit), commit)
 
 
 def _as_fault(error: Exception, method: Method | None) -> PluginFault | None:
     """None for an error that can go to the sender as it is. Anything else is laid to the method's plugin."""
     if isinstance(error, PluginFault):
         return error
+    if isinstance(error, Overran):
+        plugin = error.__cause__.data["plugin"] if isinstance(error.__cause__, PluginFault) else None
+        return PluginFault(Owned(plugin or "code", int), error)
     if isinstance(error, BridgeError):
         try:
             wire_copy([error.message, error.data])

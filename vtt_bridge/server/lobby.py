@@ -1,14 +1,18 @@
 """What all connections share: the store, and the campaigns, which are loaded when first asked for."""
 
+import contextlib
+
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.folder import DataFolder
-from vtt_bridge.host.load import load_rules
+from vtt_bridge.host.load import load_guarded
+from vtt_bridge.host.watchdog import Overran
 from vtt_bridge.kernel.dice import DiceSource
 from vtt_bridge.server.campaign import Campaign
+from vtt_bridge.server.caretaker import Caretaker, Stamp, stamp
 from vtt_bridge.server.committer import Committer
 from vtt_bridge.server.journal import Journal
 from vtt_bridge.server.rate import RateLimit
-from vtt_bridge.store import Store
+from vtt_bridge.store import Store, StoreError
 from vtt_bridge.store.tokens import Grant
 
 
@@ -20,21 +24,35 @@ class Lobby:
         self.stopping = False
         self._rate_limit = rate_limit
         self._dice = dice
-        self._campaigns: dict[str, Campaign] = {}
+        self._loaded: dict[str, Caretaker] = {}
+        self._hanging: dict[str, tuple[Stamp, str]] = {}
         self._limits: dict[tuple[str, str], RateLimit] = {}
 
     def campaign(self, name: str) -> Campaign:
         """Raises `CampaignError` or `StoreError` if it cannot be loaded. The next call tries again."""
-        if name not in self._campaigns:
-            folder = self.folder.campaign(name)
-            try:
-                rules = load_rules(folder)
-            except CampaignError as error:
-                raise CampaignError(str(error) if str(folder) in str(error) else f"{folder}: {error}") from error
-            campaign = Campaign(name, rules, Journal(self.store.log(name), self.committer), self._dice)
+        if name not in self._loaded:
+            self._loaded[name] = self._load(name)
+        return self._loaded[name].campaign
+
+    def _load(self, name: str) -> Caretaker:
+        folder = self.folder.campaign(name)
+        files = stamp(folder)
+        # Clients reconnect by themselves, and each try at a plugin that hangs on import stalls every table.
+        if name in self._hanging and self._hanging[name][0] == files:
+            raise CampaignError(self._hanging[name][1])
+        try:
+            campaign = Campaign(name, load_guarded(folder), Journal(self.store.log(name), self.committer), self._dice)
             campaign.migrate()
-            self._campaigns[name] = campaign
-        return self._campaigns[name]
+        except CampaignError as error:
+            if isinstance(error.__cause__, Overran):
+                self._hanging[name] = files, str(error)
+            raise
+        return Caretaker(campaign, folder, files)
+
+    def reload_changed(self) -> None:
+        for caretaker in self._loaded.values():
+            with contextlib.suppress(StoreError):
+                caretaker.look()
 
     def limit(self, grant: Grant) -> RateLimit:
         return self._limits.setdefault((grant.campaign, grant.seat), RateLimit(self._rate_limit))

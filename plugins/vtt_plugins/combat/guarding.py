@@ -1,6 +1,6 @@
 """Defences, and the dice that they gobble."""
 
-from vtt_bridge.api import viewers_of
+from vtt_bridge.api import owner_of, viewers_of
 from vtt_plugins.combat import rules
 from vtt_plugins.combat.declaring import power_for
 from vtt_plugins.combat.events import Gobbled, name_of
@@ -8,6 +8,7 @@ from vtt_plugins.combat.secrecy import privy_to
 from vtt_plugins.combat.state import PLAN, Guard
 from vtt_plugins.combat.turn import Turn
 from vtt_plugins.contracts.characters import DEAD, UNCONSCIOUS, has_condition
+from vtt_plugins.contracts.combat import Defense, combat_defense
 from vtt_plugins.contracts.damage import Wielded
 from vtt_plugins.contracts.pools import DiceSet
 from vtt_plugins.contracts.stats import Stats
@@ -15,9 +16,11 @@ from vtt_plugins.contracts.stats import Stats
 
 def defend(turn: Turn, dice: DiceSet) -> None:
     tx, by_power = turn.tx, turn.action.action == "defend"
+    defense = Defense(gobble=dice.width + (power_for(tx, turn.id, turn.action).defends - 1 if by_power else 0))
+    defense = tx.stage(combat_defense, defense, to=owner_of(turn.id), character=turn.id, action=turn.action.action)
     guard = Guard(
         protects=turn.target or turn.id,
-        gobble=dice.width + (power_for(tx, turn.id, turn.action).defends - 1 if by_power else 0),
+        gobble=defense.gobble,
         width=rules.speed(turn.move, dice),
         height=dice.height,
         stops_gunfire=by_power

@@ -3,10 +3,20 @@
 from abc import abstractmethod
 from typing import Literal
 
-from vtt_bridge.api import Contract, Declared, Transaction
+from pydantic import Field
+
+from vtt_bridge.api import Contract, Declared, Transaction, Value
 from vtt_plugins.contracts.damage import Blow
 
 Phase = Literal["declare", "roll", "resolve"]
+
+
+class Defense(Value):
+    gobble: int = Field(ge=0)
+
+
+def combat_defense(tx: Transaction, defense: Defense, character: str, action: str) -> None:
+    """Stage: the gobble dice of a "dodge", a "block" or a "defend" that has succeeded."""
 
 
 def combat_maneuver(tx: Transaction, maneuver: str, blow: Blow) -> None:
@@ -14,7 +24,7 @@ def combat_maneuver(tx: Transaction, maneuver: str, blow: Blow) -> None:
 
 
 class Combat(Contract):
-    hooks: Declared = (combat_maneuver,)
+    hooks: Declared = (combat_defense, combat_maneuver)
 
     @abstractmethod
     def phase(self, tx: Transaction, character: str) -> Phase | None:

@@ -46,10 +46,14 @@ def willpower_change(tx: Transaction, amount: Amount, character: str, change: st
     """Stage: the size of a "gain", a "spend" or a "loss", before it is made."""
 
 
+def willpower_way(tx: Transaction) -> None:
+    """Return the name of a way of spending Willpower that a plugin adds, so that gifts can be earmarked for it."""
+
+
 class Willpower(Contract):
     kinds: Declared = (WILL,)
     events: Declared = (Changed,)
-    hooks: Declared = (willpower_change,)
+    hooks: Declared = (willpower_change, willpower_way)
 
     @abstractmethod
     def gain(self, tx: Transaction, character: str, points: int, reason: str) -> Will:

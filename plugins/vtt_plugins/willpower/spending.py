@@ -26,7 +26,7 @@ from vtt_plugins.contracts.combat import Combat, Phase
 from vtt_plugins.contracts.pool_notation import PoolText
 from vtt_plugins.contracts.pools import ABILITIES, SYSTEM, Attempt, PoolPlan, Pools, Skill, StatName
 from vtt_plugins.contracts.powers import POWERS, Powers
-from vtt_plugins.contracts.willpower import MOST_POINTS, WILL, Will
+from vtt_plugins.contracts.willpower import MOST_POINTS, WILL, Will, willpower_way
 from vtt_plugins.willpower.ledger import Ledger, will_of
 
 WAYS = ("gift", "improvement", "inspiration", "intuition", "resist", "shake_off", "stay_alive", "wake_up")
@@ -88,8 +88,9 @@ class Spending(Ledger):
         target = tx.use(Characters).target(tx, params.target, SYSTEM)
         if target.id == giver.id:
             raise Refused("a gift has to go to someone else")
-        if params.only_for and params.only_for not in WAYS:
-            raise InvalidParams(unknown("way to spend Willpower", params.only_for, WAYS))
+        ways = [*WAYS, *tx.collect(willpower_way)]
+        if params.only_for and params.only_for not in ways:
+            raise InvalidParams(unknown("way to spend Willpower", params.only_for, ways))
         after, had = self.spend(tx, giver.id, params.points, "gift"), will_of(tx, target.id).willpower
         will = self.gain(tx, target.id, params.points, "gift")
         if params.only_for and will.willpower > had:

@@ -31,6 +31,7 @@ class Transaction(Calling):
     def __init__(self, rules: Rules, state: State, request: Request, dice: DiceSource) -> None:
         super().__init__(rules, state, request)
         self.more_params = request.more_params
+        self._extra = {}
         self._dice = dice
         # An answer to a choice overwrites these with those of the command that asked.
         self._method = request.method.signature.name

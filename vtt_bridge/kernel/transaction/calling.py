@@ -20,6 +20,11 @@ C = TypeVar("C", bound=Contract)
 
 class Calling(Telling):
     more_params: JsonObject
+    _extra: JsonObject
+
+    def extra(self, model: type[V]) -> V:
+        """An `ExtraParams` as this command, or the one that asked its choice, was sent it. Otherwise its defaults."""
+        return model.model_validate({name: self._extra[name] for name in model.model_fields if name in self._extra})
 
     def use(self, contract: type[C]) -> C:
         """The campaign's provider of a contract. List the contract in `requires`, or ask `has` first."""
@@ -96,6 +101,8 @@ class Calling(Telling):
 
     def _dispatch(self, request: Request, *looked_up: Any) -> Any:
         signature, code, takes_params = request.method
+        if request.extra:
+            self._extra.update(request.extra)
         if signature.makes_entry:
             self._collect("before_command", {"method": signature.name, "params": request.params})
         return self._run(code, (self, request.params, *looked_up) if takes_params else (self,))
@@ -127,7 +134,7 @@ class Calling(Telling):
             return code.function(*arguments, **named) if named else code.function(*arguments)
         except BridgeError:
             raise
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
             raise PluginFault(code, error) from error
         finally:
             self._plugin = outer

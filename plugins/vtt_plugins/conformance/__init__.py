@@ -1,0 +1,1 @@
+"""Tests that any provider of a contract should pass."""

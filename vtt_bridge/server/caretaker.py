@@ -1,0 +1,49 @@
+"""Keeping a loaded campaign in step with its files."""
+
+import logging
+import os
+from pathlib import Path
+
+from vtt_bridge.host.config import CONFIG, PLUGINS, TABLES
+from vtt_bridge.host.errors import CampaignError
+from vtt_bridge.host.load import load_guarded
+from vtt_bridge.kernel.notices import ReloadFailed
+from vtt_bridge.server.campaign import Campaign
+
+logger = logging.getLogger("vtt_bridge")
+
+Stamp = frozenset[tuple[str, int, int]]
+
+
+def stamp(folder: Path) -> Stamp:
+    """Changes whenever one of the files that make up the rules is saved, added or removed."""
+    found = set()
+    for place, ending in ((folder, CONFIG), (folder / PLUGINS, ".py"), (folder / TABLES, ".csv")):
+        try:
+            with os.scandir(place) as entries:
+                for entry in entries:
+                    if entry.name.lower().endswith(ending) and not entry.name.startswith((".", "~", "test_")):
+                        status = entry.stat()
+                        found.add((entry.path, status.st_mtime_ns, status.st_size))
+        except OSError:
+            continue
+    return frozenset(found)
+
+
+class Caretaker:
+    def __init__(self, campaign: Campaign, folder: Path, loaded: Stamp) -> None:
+        self.campaign = campaign
+        self._folder = folder
+        self._loaded = self._seen = loaded
+
+    def look(self) -> None:
+        """Reload once the files have changed and then held still, since an editor saves in several steps."""
+        earlier, self._seen = self._seen, stamp(self._folder)
+        if self._seen == self._loaded or self._seen != earlier:
+            return
+        try:
+            self.campaign.reload(load_guarded(self._folder))
+        except CampaignError as error:
+            logger.error("%s; the campaign %s keeps its old rules", error, self.campaign.name)
+            self.campaign.notify(ReloadFailed(error=str(error)), f"The old rules still run, because: {error}")
+        self._loaded = self._seen

@@ -1,0 +1,111 @@
+"""The real kernel and plugins, with no sockets, no disk and no waiting."""
+
+import random
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+from vtt_bridge.host.load import load_rules
+from vtt_bridge.kernel.audience import Seat
+from vtt_bridge.kernel.commit import Commit
+from vtt_bridge.kernel.dice import TypedDice
+from vtt_bridge.kernel.documents import Key, State
+from vtt_bridge.kernel.execute import run_command, run_query
+from vtt_bridge.kernel.projection import entry_for, preview_for, reply_for, snapshot_for
+from vtt_bridge.kernel.request import NoParams, Options, Request, read_request
+from vtt_bridge.kernel.rules import Method, Owned, Signature
+from vtt_bridge.kernel.transaction import Transaction
+from vtt_bridge.kernel.undo import EntryParams, History
+from vtt_protocol.values import JsonObject, wire_copy
+
+T = TypeVar("T")
+
+_TIME = "2000-01-01T00:00:00.000Z"
+
+
+class Table:
+    """A new campaign that plays by the rules in a campaign's folder.
+
+    Attributes:
+        dice: the faces that the next dice show. Once they run out, dice come from a seeded generator.
+        gm, p1, p2, overlay: four seats. `player` makes more.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        self.dice: list[int] = []
+        self._rules, self._state, self._random = load_rules(folder), State(), random.Random(0)
+        self._log: list[Commit] = []
+        self.gm, self.overlay = Player(self, Seat("gm", "gm")), Player(self, Seat("overlay", "overlay"))
+        self.p1, self.p2 = self.player("p1"), self.player("p2")
+
+    def player(self, seat: str) -> "Player":
+        return Player(self, Seat(seat, "player"))
+
+    def create(self, id: str, system: str, **params: Any) -> JsonObject:
+        """Make a character, named after its id."""
+        return self.gm.call("character.create", **{"id": id, "name": id.title(), "system": system, **params})
+
+    def sheet(self, character: str) -> JsonObject:
+        """The whole sheet, as a GM sees it."""
+        return self.gm.call("character.get", character=character)
+
+    def run(self, work: Callable[[Transaction], T]) -> T:
+        """Run a function as a GM's command, to call a contract directly, and return what it returns."""
+        returned: list[T] = []
+        code = Owned("test", lambda tx: returned.append(work(tx)))
+        method = Method(Signature("test.run", "", "gm", NoParams, makes_entry=True), code, takes_params=False)
+        self._commit(Request(self.gm._seat, method, NoParams(), {}, Options(), None))
+        return returned[0]
+
+    def _call(self, seat: Seat, method: str, params: JsonObject) -> JsonObject:
+        request = read_request(self._rules, seat, method, wire_copy(params))
+        if not request.method.signature.makes_entry:
+            return run_query(self._rules, self._state, request)
+        return (preview_for if request.options.preview else reply_for)(seat, self._commit(request))
+
+    def _commit(self, request: Request) -> Commit:
+        history = self._history(request.params.seq) if isinstance(request.params, EntryParams) else None
+        commit = run_command(self._rules, self._state, request, _TIME, self._roll, history)
+        if not request.options.preview:
+            commit.apply_to(self._state)
+            self._log.append(commit)
+        return commit
+
+    def _roll(self, count: int, sides: int) -> list[int]:
+        faces = [self.dice.pop(0) if self.dice else self._random.randint(1, sides) for _ in range(count)]
+        return TypedDice(faces)(count, sides)
+
+    def _history(self, seq: int) -> History:
+        family: dict[int | None, Commit] = {}
+        writers: dict[Key, list[int]] = {}
+        for commit in self._log[seq - 1 :]:
+            if commit.seq == seq or commit.follows in family:
+                family[commit.seq] = commit
+            for change in commit.changes:
+                writers.setdefault(change.key, []).append(commit.seq)
+        return History(list(family.values()), writers)
+
+
+class Player:
+    """One seat, which is told just what it would be told over a socket."""
+
+    def __init__(self, table: Table, seat: Seat) -> None:
+        self._table, self._seat = table, seat
+
+    def call(self, method: str, /, **params: Any) -> JsonObject:
+        """Call a plugin's method, or `choice.*`, `dice.roll`, `log.undo` or `log.reveal`. An error is raised."""
+        result: JsonObject = wire_copy(self._table._call(self._seat, method, params))
+        return result
+
+    @property
+    def entries(self) -> list[JsonObject]:
+        return [wire_copy(entry) for commit in self._table._log if (entry := entry_for(self._seat, commit))]
+
+    def events(self, type: str) -> list[JsonObject]:
+        """The data of every event of one type that this seat has been told of."""
+        return [event["data"] for entry in self.entries for event in entry["events"] if event["type"] == type]
+
+    def documents(self, kind: str) -> dict[str, JsonObject]:
+        """The documents of one kind that this seat may see, by id. Waiting choices have the kind "choice"."""
+        seen = snapshot_for(self._seat, self._table._state)["documents"]
+        return {each["id"]: wire_copy(each["value"]) for each in seen if each["kind"] == kind}
