@@ -91,6 +91,15 @@ async def test_the_round_and_the_cast_in_the_guide(table):
     assert [action["action"] for action in declared["actions"]] == ["attack", "block"]
 
 
+async def test_the_spreadsheet_in_the_guide(host):
+    folder = host.write_campaign() / "tables"
+    folder.mkdir()
+    (folder / "ore.weapons.csv").write_text(blocks("docs/campaigns.md", "csv")[0])
+    rows = (await (await host.join("gm")).call("table.get", table="ore.weapons"))["rows"]
+    assert rows["railgun"]["aliases"] == ["gauss_rifle", "coilgun"]
+    assert (rows["pistol"]["damage"], rows["pistol"]["penetration"]) == ("W in SK", 1)
+
+
 async def test_the_client_in_the_guide(host, table):
     code = blocks("docs/protocol.md", "python")[0].replace("ws://127.0.0.1:8765/ws", host.url)
     environment = {**os.environ, "VTT_BRIDGE_TOKEN": host.token("p1")}

@@ -85,7 +85,7 @@ def _check_names(file: Path, config: Config, files: dict[str, Path]) -> None:
 def _plugin_files(folder: Path) -> dict[str, Path]:
     files: dict[str, Path] = {}
     for file in sorted((folder / PLUGINS).glob("*.py")):
-        if file.name.startswith(("_", ".", "test_")):
+        if file.name.startswith(("_", ".", "test_", "conftest.")):
             continue
         if files.setdefault(name_key(file.stem), file) != file:
             raise CampaignError(f"{file} and {files[name_key(file.stem)].name} name the same plugin; rename one")

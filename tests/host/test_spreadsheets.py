@@ -1,0 +1,74 @@
+import pytest
+
+from tests.support.campaigns import refusal
+from vtt_bridge.host.load import load_rules
+
+CLEAN = 'name,damage,penetration,burn,aliases\nÉpée,W+1 in K,1,,"foil, rapier"\nzap gun,W in SK,,yes,\n'
+FORMS = {
+    "a BOM and CRLF": ("\ufeff" + CLEAN.replace("\n", "\r\n")).encode(),
+    "UTF-16 with tabs": "name\tdamage\tpenetration\tburn\taliases\nÉpée\tW+1 in K\t1\t\tfoil, rapier\n"
+    "zap gun\tW in SK\t\tyes\t\n".encode("utf-16"),
+    "Windows-1252 with semicolons": "sep=;\nname;damage;penetration;burn;aliases\nÉpée;W+1 in K;1,0;;foil, rapier\n"
+    "zap gun;W in SK;;TRUE;\n".encode("cp1252"),
+    "a title and blank rows": ("My weapons,,,,\n,,,,\n" + CLEAN.replace("\nzap", "\n\n,,,,\nzap") + "\n\n").encode(),
+    "other case, spaces and notes": "Damage, NAME ,Penetration,Burn,Aliases,Notes\n"
+    'W+1 in K,ÉPÉE, 1 ,,"Foil; Rapier",old\n'
+    "W in SK,Zap-Gun,,x,,\n".encode(),
+}
+
+
+def with_table(host, name, content, toml=""):
+    folder = host.write_campaign(toml=toml)
+    (folder / "tables").mkdir(exist_ok=True)
+    (folder / "tables" / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+@pytest.mark.parametrize("content", [CLEAN, *FORMS.values()], ids=["clean", *FORMS])
+def test_ordinary_forms_read_the_same(host, content):
+    weapons = load_rules(with_table(host, "ore.weapons.csv", content)).tables["ore.weapons"]
+    read = [(each.damage, each.penetration, each.burn, each.aliases) for each in (weapons["épée"], weapons["zap_gun"])]
+    assert read == [("W+1 in K", 1, False, ["foil", "rapier"]), ("W in SK", 0, True, [])]
+
+
+async def test_a_row_overrides_the_built_in_one_and_campaign_toml_overrides_both(host):
+    toml = "[settings.ore.weapons.pistol]\npenetration = 2"
+    with_table(host, "ore.weapons.csv", "name,damage,penetration\npistol,W+3 in K,9\n", toml)
+    table = await host.seat()
+    await table.create("ann", "ore", armor={"lar": 3})
+    # Width 2 plus 3, of which the LAR 1 that is left turns one to Shock.
+    result = await table.gm.call("ore.damage", target="ann", weapon="pistol", width=2, height=7)
+    assert (result["shock"], result["killing"]) == (1, 4)
+
+
+async def test_a_creature_with_another_body(host):
+    body = "name,part,role,faces,boxes\nsnake,head,head,9-10,3\nsnake,coils,torso,1 to 8,12\n"
+    with_table(host, "Bodies.CSV", body)
+    table = await host.seat()
+    await table.create("kaa", "ore", body_plan="snake")
+    assert (await table.gm.call("ore.damage", target="kaa", weapon="club", width=2, height=3))["location"] == "coils"
+
+
+def test_a_table_of_single_values(host):
+    rules = load_rules(with_table(host, "ore.skills.csv", "name,value\nJuggling,Coordination\n"))
+    assert rules.tables["ore.skills"]["juggling"] == "coordination"
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        ("ore.weapons.csv", "name,damge\nzap,W in K", ["row 1", "did you mean 'damage'"]),
+        ("ore.weapons.csv", "Title\nname,damage\nzap,W in K\n\nzip,lots", ["row 5", "zip", "lots"]),
+        ("ore.weapons.csv", "name,damage,spray\nzap,W in K,many", ["row 2", "spray", "whole number"]),
+        ("ore.weapons.csv", "name,damage\nzap,W in K\nZap,W in S", ["row 3", "already in row 2"]),
+        ("ore.weapons.csv", "name,damage\n,W in K", ["row 2", "name is empty"]),
+        ("ore.weapons.csv", "name,damage\nzap,W in K,3", ["row 2", "under no heading"]),
+        ("ore.weapons.csv", "zap,W in K", ["heading row"]),
+        ("objects.csv", 'name,boxes,weight\nsafe,9,"1,200"', ["row 2", "weight", "thousands or a fraction"]),
+        ("weapons.csv", "name,damage", ["ore.weapons.csv", "percentile.weapons.csv"]),
+        ("ore.armour.csv", "name,lar", ["did you mean 'ore.armor'"]),
+    ],
+)
+def test_a_mistake_names_the_file_the_row_and_the_fix(host, name, content, words):
+    line = refusal(with_table(host, name, content))
+    assert [each for each in [name, *words] if each not in line] == []
