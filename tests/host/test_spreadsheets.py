@@ -49,6 +49,12 @@ async def test_a_creature_with_another_body(host):
     assert (await table.gm.call("ore.damage", target="kaa", weapon="club", width=2, height=3))["location"] == "coils"
 
 
+@pytest.mark.parametrize("weight", ["1250", "1.25E+03", '"1,25e3"', "1 250", "\uff11\uff12\uff15\uff10", "1250.0"])
+def test_numbers_as_spreadsheets_write_them(host, weight):
+    rules = load_rules(with_table(host, "objects.csv", f"name,boxes,weight,Remarks\nsafe,9,{weight},heavy"))
+    assert rules.tables["ore.objects"]["safe"].weight == 1250
+
+
 def test_a_table_of_single_values(host):
     rules = load_rules(with_table(host, "ore.skills.csv", "name,value\nJuggling,Coordination\n"))
     assert rules.tables["ore.skills"]["juggling"] == "coordination"

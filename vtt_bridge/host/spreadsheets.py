@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,8 +14,9 @@ from vtt_bridge.kernel.names import name_key, quoted, unknown
 from vtt_protocol.values import JsonObject
 
 _DELIMITERS = ",;\t|"
+_REMARKS = ("notes", "note", "remarks", "comments", "comment")
 _TRUE, _FALSE = ("true", "yes", "y", "x", "1", "on"), ("false", "no", "n", "0", "off")
-_NUMBER = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?|[-+]?[0-9]{1,3}(?:[ ,.'][0-9]{3})+")
+_NUMBER = re.compile(r"[-+]?[0-9]+(?:[.,][0-9]+)?(?:[eE][-+]?[0-9]{1,2})?|[-+]?[0-9]{1,3}(?:[ ,.'][0-9]{3})+")
 _AMBIGUOUS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 _RANGE = re.compile(r"([0-9]{1,3})\s*(?:-|\u2013|to)\s*([0-9]{1,3})")
 
@@ -75,14 +77,14 @@ def _records(file: Path, keys: list[str], columns: JsonObject) -> Iterator[tuple
     top, grid = min(found, key=lambda each: each[0])
     heading = [name_key(cell) for cell in grid[top]]
     for at, column in enumerate(heading):
-        if column and column != "notes" and column not in known:
+        if column and column not in (*known, *_REMARKS):
             raise CampaignError(f"{file}, row {top + 1}: {unknown('column', grid[top][at], [*known, 'notes'])}")
         if column and column in heading[:at]:
             raise CampaignError(f"{file}, row {top + 1}: there are two columns named {column}")
     for line, row in enumerate(grid[top + 1 :], start=top + 2):
         if any(cell and (at >= len(heading) or not heading[at]) for at, cell in enumerate(row)):
             raise CampaignError(f"{file}, row {line} has a cell under no heading; quote any text that holds a comma")
-        cells = {column: cell for column, cell in zip(heading, row, strict=False) if cell and column != "notes"}
+        cells = {column: cell for column, cell in zip(heading, row, strict=False) if cell and column in known}
         if cells and [name_key(cell) for cell in row] != heading:
             yield line, cells
 
@@ -97,7 +99,9 @@ def _cell(text: str, schema: JsonObject, named: JsonObject) -> Any:
                 return word
     if "boolean" in types and text.casefold() in _TRUE + _FALSE:
         return text.casefold() in _TRUE
-    if types & {"integer", "number"} and _NUMBER.fullmatch(plain := " ".join(text.replace("\u2212", "-").split())):
+    if types & {"integer", "number"} and _NUMBER.fullmatch(
+        plain := " ".join(unicodedata.normalize("NFKC", text).replace("\u2212", "-").split())
+    ):
         return _number(plain)
     if array := next((form for form in forms if form.get("type") == "array"), None):
         items = array.get("items", {})
@@ -112,7 +116,9 @@ def _cell(text: str, schema: JsonObject, named: JsonObject) -> Any:
 def _number(text: str) -> int | float:
     if _AMBIGUOUS.fullmatch(text):
         raise ValueError(f"{quoted(text)} could be thousands or a fraction; write it with no separator or other digits")
-    digits = text.replace(",", ".") if re.fullmatch(r"[-+]?[0-9]+[.,][0-9]+", text) else re.sub("[ ,.']", "", text)
+    digits = (
+        text.replace(",", ".") if re.fullmatch(r"[-+]?[0-9]+[.,][0-9]+([eE].*)?", text) else re.sub("[ ,.']", "", text)
+    )
     number = float(digits)
     return int(number) if number.is_integer() else number
 
