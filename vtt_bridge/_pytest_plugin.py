@@ -1,6 +1,7 @@
 """The `table` fixture. pytest loads this wherever vtt-bridge is installed, so it imports the rest only when used."""
 
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,9 +25,14 @@ def table(request: pytest.FixtureRequest, tmp_path: Path) -> "Table":
     home = next((folder for folder in request.path.parents if (folder / CONFIG).exists()), None)
     if home and mark is None:
         return Table(home)
-    given = {**dict(zip(("toml", "files"), mark.args, strict=False)), **mark.kwargs} if mark else {}
+    toml, files = _campaign(*mark.args, **mark.kwargs) if mark else _campaign()
     (tmp_path / PLUGINS).mkdir()
-    (tmp_path / CONFIG).write_text(given.get("toml", ""), encoding="utf-8")
-    for file in given.get("files", ()):
+    (tmp_path / CONFIG).write_text(toml, encoding="utf-8")
+    for file in files:
         shutil.copy(request.path.parent / file, tmp_path / PLUGINS)
     return Table(tmp_path)
+
+
+def _campaign(toml: str = "", files: str | Path | Sequence[str | Path] = ()) -> tuple[str, Sequence[str | Path]]:
+    """The mark's signature, so that a misspelt argument is an error, not a test of the built-in rules."""
+    return toml, [files] if isinstance(files, str | Path) else files

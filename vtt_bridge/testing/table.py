@@ -5,17 +5,22 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from pydantic import TypeAdapter
+
 from vtt_bridge.host.load import load_rules
 from vtt_bridge.kernel.audience import Seat
 from vtt_bridge.kernel.commit import Commit
 from vtt_bridge.kernel.dice import TypedDice
 from vtt_bridge.kernel.documents import Key, State
 from vtt_bridge.kernel.execute import run_command, run_query
+from vtt_bridge.kernel.names import unknown
+from vtt_bridge.kernel.plugin import HookSpec
 from vtt_bridge.kernel.projection import entry_for, preview_for, reply_for, snapshot_for
 from vtt_bridge.kernel.request import NoParams, Options, Request, read_request
-from vtt_bridge.kernel.rules import Method, Owned, Signature
+from vtt_bridge.kernel.rules import Implementation, Method, Owned, Signature, Step
 from vtt_bridge.kernel.transaction import Transaction
 from vtt_bridge.kernel.undo import EntryParams, History
+from vtt_bridge.kernel.values import Later
 from vtt_protocol.values import JsonObject, wire_copy
 
 T = TypeVar("T")
@@ -51,11 +56,31 @@ class Table:
 
     def run(self, work: Callable[[Transaction], T]) -> T:
         """Run a function as a GM's command, to call a contract directly, and return what it returns."""
-        returned: list[T] = []
-        code = Owned("test", lambda tx: returned.append(work(tx)))
-        method = Method(Signature("test.run", "", "gm", NoParams, makes_entry=True), code, takes_params=False)
-        self._commit(Request(self.gm._seat, method, NoParams(), {}, Options(), None))
-        return returned[0]
+        return self.gm.run(work)
+
+    def later(self, work: Callable[[Any], object]) -> Later:
+        """A step to hand to a roll or a timer. It calls `work` with the step's answer, such as the roll."""
+        name = f"test.step{len(self._rules.steps)}"
+        code = Owned("test", lambda tx, state, answer: work(answer))
+        self._rules.steps[name] = Step(code, 1, NoParams, TypeAdapter(Any))
+        return Later(step=name, version=1, state={})
+
+    def watch(self, hook: HookSpec | str, answer: Any = None) -> list[dict[str, Any]]:
+        """Implement a hook from now on, after every plugin, by returning `answer`.
+
+        The list that this returns gains the arguments of each call, by name.
+        """
+        name = hook if isinstance(hook, str) else hook.__name__
+        if name not in self._rules.hooks:
+            raise LookupError(unknown("hook", name, self._rules.hooks))
+        calls: list[dict[str, Any]] = []
+
+        def implementation(arguments: dict[str, Any]) -> Any:
+            calls.append({key: value for key, value in arguments.items() if key != "tx"})
+            return answer
+
+        self._rules.hooks[name].append(Implementation(Owned("test", implementation), lambda arguments: [arguments]))
+        return calls
 
     def _call(self, seat: Seat, method: str, params: JsonObject) -> JsonObject:
         request = read_request(self._rules, seat, method, wire_copy(params))
@@ -96,6 +121,14 @@ class Player:
         """Call a plugin's method, or `choice.*`, `dice.roll`, `log.undo` or `log.reveal`. An error is raised."""
         result: JsonObject = wire_copy(self._table._call(self._seat, method, params))
         return result
+
+    def run(self, work: Callable[[Transaction], T]) -> T:
+        """Run a function as a command from this seat, and return what it returns."""
+        returned: list[T] = []
+        code = Owned("test", lambda tx: returned.append(work(tx)))
+        method = Method(Signature("test.run", "", "player", NoParams, makes_entry=True), code, takes_params=False)
+        self._table._commit(Request(self._seat, method, NoParams(), {}, Options(), None))
+        return returned[0]
 
     @property
     def entries(self) -> list[JsonObject]:
