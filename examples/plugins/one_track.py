@@ -1,7 +1,7 @@
 """Wounds without hit locations, written from the contract alone: everything lands on one track of 12 boxes.
 
 A full track knocks a character out, and a track full of Killing kills. Attacks and healing work as before, since
-they know only the contract.
+they know only the contract. A GM who edits the wounds on a sheet sets the conditions too.
 
 In campaign.toml: replace = { wounds = "one_track" }
 """
