@@ -93,7 +93,6 @@ async def test_the_round_and_the_cast_in_the_guide(table):
 
 async def test_the_spreadsheet_in_the_guide(host):
     folder = host.write_campaign() / "tables"
-    folder.mkdir()
     (folder / "ore.weapons.csv").write_text(blocks("docs/campaigns.md", "csv")[0])
     rows = (await (await host.join("gm")).call("table.get", table="ore.weapons"))["rows"]
     assert rows["railgun"]["aliases"] == ["gauss_rifle", "coilgun"]

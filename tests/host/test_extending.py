@@ -69,6 +69,7 @@ async def test_one_line_replaces_a_built_in_with_its_place_its_methods_and_its_s
         ("", plugin('R = Rows("ore.wepons", {})'), ["did you mean 'ore.weapons'"]),
         ("", plugin('R = Rows("ore.weapons", {"zap": {"damage": "?"}})'), ["the plugin house", "zap"]),
         ("", plugin("\n@hook\ndef ore_wounds(damage): ..."), ["house.py, line 3", "did you mean 'ore_wound'"]),
+        ("", plugin("@hook(optionalhook=True)\ndef ore_wond(): ..."), ["did you mean 'ore_wound'"]),
         ("", plugin("\n@hook\ndef ore_wound(damge): ..."), ["house.py, line 3", "did you mean 'damage'"]),
         ("", plugin("\n@hook\nasync def ore_wound(damage): ..."), ["house.py, line 3", "plain def"]),
         ("", plugin("\n@command('ore.roll')\ndef roll(tx): ..."), ["house.py, line 3", "rename or disable"]),

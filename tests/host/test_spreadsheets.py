@@ -19,7 +19,6 @@ FORMS = {
 
 def with_table(host, name, content, toml=""):
     folder = host.write_campaign(toml=toml)
-    (folder / "tables").mkdir(exist_ok=True)
     (folder / "tables" / name).write_bytes(content if isinstance(content, bytes) else content.encode())
     return folder
 

@@ -85,7 +85,6 @@ async def test_a_waiting_choice_outlives_a_reload(host, table):
 
 async def test_a_saved_spreadsheet_reloads_too(host, table):
     folder = host.folder.campaign("test") / "tables"
-    folder.mkdir()
     (folder / "ore.weapons.csv").write_text("name,damage\nzap,W in K\n")
     await until(lambda: notices(table))
     assert (await table.gm.call("table.get", table="ore.weapons", row="zap"))["rows"]["zap"]["damage"] == "W in K"

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from vtt_bridge.host.config import CONFIG, PLUGINS
+from vtt_bridge.host.config import CONFIG, PLUGINS, TABLES
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.template import new_campaign_toml
 from vtt_bridge.kernel.names import quoted, unknown
@@ -53,5 +53,6 @@ class DataFolder:
         self.prepare()
         folder = self.path / "campaigns" / name
         (folder / PLUGINS).mkdir(parents=True, exist_ok=True)
+        (folder / TABLES).mkdir(exist_ok=True)
         (folder / CONFIG).write_text(new_campaign_toml(), encoding="utf-8")
         return folder

@@ -1,5 +1,6 @@
 """A campaign's pluggy manager: checking hook implementations, and listing them in running order."""
 
+import difflib
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import itemgetter
@@ -10,6 +11,7 @@ import pluggy
 
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.places import written_at
+from vtt_bridge.host.sources import built_in_plugins, declared
 from vtt_bridge.kernel.names import unknown
 from vtt_bridge.kernel.plugin import MARK, PROJECT, HookSpec, Plugin
 from vtt_bridge.kernel.rules import Implementation, Owned
@@ -40,7 +42,7 @@ def implementations(plugins: Mapping[str, Plugin], specs: Iterable[HookSpec]) ->
         for each in caller.get_hookimpls():
             if hook in by_name:
                 found[hook].append(_checked(each, by_name[hook]))
-            elif not each.optionalhook:
+            elif not each.optionalhook or _is_a_slip(hook, by_name):
                 raise CampaignError(
                     f"in the plugin {each.plugin_name}{written_at(each.function)}, {unknown('hook', hook, by_name)}"
                 )
@@ -58,6 +60,12 @@ def implementations(plugins: Mapping[str, Plugin], specs: Iterable[HookSpec]) ->
                 )
     manager.add_hookspecs(SimpleNamespace(**by_name))  # type: ignore[arg-type]
     return found
+
+
+def _is_a_slip(hook: str, loaded: Iterable[str]) -> bool:
+    """An optional hook may belong to a plugin that is off, but not if it is a letter away from a known one."""
+    known = {*loaded, *(spec.__name__ for each in built_in_plugins().values() for spec in declared(each, "hooks"))}
+    return hook not in known and bool(difflib.get_close_matches(hook, known, cutoff=0.85))
 
 
 def _checked(found: pluggy.HookImpl, spec: HookSpec) -> Implementation:

@@ -9,7 +9,7 @@ def before_command(tx: Transaction, method: str, params: Value) -> None:
 
 
 def demo() -> None:
-    """Return a list of `Call`s that a GM would make to set up this plugin's part of the demo campaign."""
+    """For built-in plugins: return the `Call`s that set up their part of the demo campaign, as its GM."""
 
 
 HOOKS = (before_command, demo)
