@@ -3,7 +3,7 @@
 from vtt_bridge.api import Call, Transaction, check, look_up, name_key, nearest
 from vtt_plugins.contracts.madness import GAUGES
 from vtt_plugins.contracts.percentile import Check, Percentile
-from vtt_plugins.contracts.pools import Attempt, Pools
+from vtt_plugins.contracts.pools import Attempt, Pools, height_of
 
 
 def rehearse(tx: Transaction, call: Call) -> None:
@@ -12,7 +12,7 @@ def rehearse(tx: Transaction, call: Call) -> None:
     given = dict(call.params)
     if call.method == "ore.roll" and tx.has(Pools):
         if isinstance(name := given.get("difficulty"), str):
-            given["difficulty"] = look_up("difficulty", name, tx.tables.get("ore.difficulties", {}))[1]
+            given["difficulty"] = height_of(tx, name)
         tx.use(Pools).plan(tx, check(Attempt, given))
     elif call.method == "percentile.roll" and tx.has(Percentile):
         tx.use(Percentile).outcomes(tx, check(Check, given))

@@ -17,8 +17,10 @@ from vtt_bridge.api import (
     command,
     viewers_of,
 )
-from vtt_plugins.contracts.characters import CONDITIONS, DEAD, UNCONSCIOUS, Character, Characters, has_condition
+from vtt_plugins.contracts.characters import CONDITIONS, DOWN, Character, Characters
 from vtt_plugins.contracts.clock import TIME, TIMER, Advanced, Clock, Passed, Span, Stopped, Time, Timer
+from vtt_plugins.contracts.wording import spoken
+from vtt_plugins.contracts.wounds import TORSO_FILLED
 
 _NOW = "now"
 _UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
@@ -52,7 +54,7 @@ class ClockPlugin(Plugin, Clock):
     def advance_command(self, tx: Transaction, params: Span) -> Passed:
         """Let game time pass, as one entry. It stops early if a party member falls or must choose."""
         if not self._seconds(params):
-            raise InvalidParams("say how long: give rounds, minutes, hours or days")
+            raise InvalidParams("say how long: give rounds, minutes, hours, days or weeks")
         return self.advance(tx, params)
 
     def now(self, tx: Transaction) -> int:
@@ -99,9 +101,9 @@ class ClockPlugin(Plugin, Clock):
             tx.resume(timer.then)
         # A timer can fell someone other than its subject, and need not have one.
         for member in party:
-            for state in (DEAD, UNCONSCIOUS):
-                if state not in before[member.id] and has_condition(tx, member.id, state):
-                    return f"{member.name} is {state}"
+            gained = [each for each in CONDITIONS.of(tx, member.id).conditions if each not in before[member.id]]
+            if news := _grave_news(gained):
+                return f"{member.name}{news}"
         chooser = next((member for member in party if member.id == who), None)
         return f"there is a choice to make for {chooser.name}" if chooser and tx.asked > asked else None
 
@@ -128,8 +130,18 @@ class ClockPlugin(Plugin, Clock):
         tx.delete(TIMER, id)
 
     def _seconds(self, span: Span) -> int:
-        minutes = span.minutes + 60 * (span.hours + 24 * span.days)
+        minutes = span.minutes + 60 * (span.hours + 24 * (span.days + 7 * span.weeks))
         return span.seconds + span.rounds * self.settings.round_seconds + 60 * minutes
+
+
+def _grave_news(gained: list[str]) -> str | None:
+    """The worst of some new conditions, to follow a name, if it is bad enough to stop the clock."""
+    if down := next((state for state in DOWN if state in gained), None):
+        return f" is {down}"
+    if TORSO_FILLED in gained:
+        return "'s torso is filled"
+    ruined = (each.removesuffix("_ruined") for each in gained if each.endswith("_ruined"))
+    return next((f"'s {spoken(limb)} is ruined" for limb in ruined), None)
 
 
 def _put(tx: Transaction, id: str, timer: Timer) -> None:

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 from vtt_bridge.api import Name, Transaction, Value, name_key
 from vtt_plugins.contracts.characters import CharacterId, CharacterIds
 from vtt_plugins.contracts.damage import Layers
-from vtt_plugins.contracts.pools import DiceCount, Face, StatName
+from vtt_plugins.contracts.pools import DiceCount, Difficulty, Face, StatName
 from vtt_plugins.contracts.powers import Amount, Use
 
 ActionType = Annotated[
@@ -49,7 +49,8 @@ class Action(Value):
     stat: StatName | None = None
     skill: Name | None = None
     """With stat, replaces the dice that the action would roll."""
-    difficulty: Face = 1
+    difficulty: Difficulty = 1
+    """The least height that counts, or a row of the difficulties table."""
     maneuvers: list[Name] = Field(default_factory=list, max_length=20)
     """Rows of the maneuvers table."""
     location: Name | None = None

@@ -5,22 +5,25 @@ from vtt_plugins.combat import holds
 from vtt_plugins.combat.actions import Action
 from vtt_plugins.combat.settings import CombatSettings
 from vtt_plugins.combat.state import Move
-from vtt_plugins.contracts.characters import Character
+from vtt_plugins.contracts.characters import Character, Characters
 from vtt_plugins.contracts.damage import Damage, Wielded
-from vtt_plugins.contracts.pools import Pools
+from vtt_plugins.contracts.pools import SYSTEM, Pools
 from vtt_plugins.contracts.qualities import WeaponQualities
-from vtt_plugins.contracts.wounds import Wounds, with_role
+from vtt_plugins.contracts.wording import spoken
+from vtt_plugins.contracts.wounds import INJURIES, Wounds, with_role
 
 
 def checked_attack(tx: Transaction, action: Action, arms: Wielded, settings: CombatSettings) -> Action:
     if action.action == "suppress" and arms.reach not in ("ranged", "gunfire"):
-        raise Refused(f"suppressing fire takes a weapon that shoots, and {arms.name} does not")
+        raise Refused(f"suppressing fire takes a weapon that shoots, and {spoken(arms.name)} does not")
     if action.action == "suppress" and (action.stat or action.skill):
         raise Refused("suppressing fire rolls two dice and the weapon's Spray, whatever the shooter's skill")
     if action.action == "attack" and action.more_targets and not (action.spray or arms.every_set):
         raise Refused("only a spray or a group hits several targets with one action; use also for multiple actions")
     if arms.reach == "melee" and (action.range or action.sniping or action.target_moving):
-        raise Refused(f"range, sniping and a moving target matter only at a distance, and {arms.name} is for melee")
+        raise Refused(
+            f"range, sniping and a moving target matter only at a distance, and {spoken(arms.name)} is for melee"
+        )
     if action.range:
         look_up("range", action.range, settings.ranges)
     for id in action.targets:
@@ -43,7 +46,7 @@ def check_maneuvers(tx: Transaction, action: Action, arms: Wielded | None, setti
         on = settings.maneuvers[name].on
         if not fits.get(on, name == action.action):
             where = {"attack": "an attack", "itself": "no other action"}.get(on, f"a {on.replace('_', ' ')} attack")
-            raise Refused(f"the {name} maneuver goes with {where}")
+            raise Refused(f"the {spoken(name)} maneuver goes with {where}")
     if {"careful", "vicious"} <= set(action.maneuvers):
         raise Refused("an attack cannot be both careful and vicious")
     if "expert" in action.maneuvers and action.face is None:
@@ -52,10 +55,28 @@ def check_maneuvers(tx: Transaction, action: Action, arms: Wielded | None, setti
         raise Refused("nobody can be dazed, since the qualities plugin is off")
 
 
-def aimed(tx: Transaction, fighter: Character, move: Move) -> Move:
+def replaces_damage(action: Action, settings: CombatSettings) -> bool:
+    return any(settings.maneuvers[name].replaces_damage for name in action.maneuvers)
+
+
+def is_group(tx: Transaction, id: str) -> bool:
+    characters = tx.use(Characters)
+    return not characters.has_part(tx, characters.get(tx, id), INJURIES)
+
+
+def check_holdable(tx: Transaction, action: Action, settings: CombatSettings) -> None:
+    for id in action.targets if replaces_damage(action, settings) else ():
+        target = tx.use(Characters).get(tx, id)
+        if target.system != SYSTEM and not is_group(tx, id):
+            raise Refused(f"that maneuver works on a person or a group, and {target.name} is an object")
+
+
+def aimed(tx: Transaction, fighter: Character, move: Move, settings: CombatSettings) -> Move:
     """Settle where a called shot, a disarm or a choke has to land."""
     action, target = move.action, str(move.action.target)
     body, location = tx.use(Wounds).locations(tx, target), action.location
+    if replaces_damage(action, settings) and is_group(tx, target):
+        return move.but(action=action.but(location=None))
     if "choke" in action.maneuvers:
         if holds.holder_of(tx, target) == fighter.id:
             return move.but(action=action.but(location=None))

@@ -1,15 +1,18 @@
 """Attacks and suppressing fire, as they resolve."""
 
-from vtt_bridge.api import viewers_of
+from contextlib import nullcontext
+
+from vtt_bridge.api import Secret, viewers_of
 from vtt_plugins.combat import guarding, rules
+from vtt_plugins.combat.attack_checks import is_group, replaces_damage
 from vtt_plugins.combat.events import name_of
 from vtt_plugins.combat.state import PLAN
 from vtt_plugins.combat.turn import Turn
-from vtt_plugins.contracts.characters import DEAD, UNCONSCIOUS, has_condition
+from vtt_plugins.contracts.characters import is_down
 from vtt_plugins.contracts.combat import combat_maneuver
 from vtt_plugins.contracts.damage import Blow, Damage, Wielded, ore_missed
 from vtt_plugins.contracts.pools import DiceSet
-from vtt_plugins.contracts.wounds import Wounds, location_at
+from vtt_plugins.contracts.wounds import Harm, Wounds, location_at, with_role
 
 
 def miss(turn: Turn) -> None:
@@ -29,14 +32,36 @@ def attack(turn: Turn, rolled: DiceSet, target: str) -> None:
             tx.collect(ore_missed, blow=_blow(turn, arms, target, None))
         return
     needs_its_spot = action.location and {"disarm", "choke"} & set(action.maneuvers)
-    if needs_its_spot and location_at(tx.use(Wounds).locations(tx, target), dice.height) != action.location:
+    if (
+        needs_its_spot
+        and not is_group(tx, target)
+        and location_at(tx.use(Wounds).locations(tx, target), dice.height) != action.location
+    ):
         turn.tell("failed", f"{turn.name}'s {dice} misses the {str(action.location).replace('_', ' ')}.", dice)
         return
-    turn.tell("succeeded", f"{turn.name} hits {name_of(tx, target)} with {dice}.", dice)
-    blow = _blow(turn, arms, target, dice)
-    if not any(turn.settings.maneuvers[name].replaces_damage for name in action.maneuvers):
-        tx.use(Damage).strike(tx, blow)
-    for maneuver in action.maneuvers:
+    _land(turn, _blow(turn, arms, target, dice), guarding.too_slow(turn, target, arms))
+
+
+def _land(turn: Turn, blow: Blow, asides: list[Secret]) -> None:
+    tx, damage, whom = turn.tx, turn.tx.use(Damage), name_of(turn.tx, blow.target)
+    body, is_hold = tx.use(Wounds).locations(tx, blow.target), replaces_damage(turn.action, turn.settings)
+    if "choke" in blow.maneuvers:
+        # After a pin, any height finds the throat.
+        blow = blow.but(location=next(iter(with_role(body, "head")), None))
+    # A strike traces the armour itself.
+    with nullcontext() if is_hold else tx.untraced():
+        gets_through = bool(blow.maneuvers and damage.width_left(tx, blow))
+    if is_hold and not gets_through:
+        turn.tell("failed", f"{turn.name}'s {blow.set} has no effect on {whom}.", blow.set, asides)
+        return
+    turn.tell("succeeded", f"{turn.name} hits {whom} with {blow.set}.", blow.set, asides)
+    if not is_hold:
+        damage.strike(tx, blow)
+    elif is_group(tx, blow.target):
+        felling = Blow(target=blow.target, attacker=turn.id, harm=Harm(killing=1), ignore_armor=True, cause="maneuver")
+        damage.strike(tx, felling.but(location=next(iter(body))))
+        return
+    for maneuver in blow.maneuvers if gets_through else ():
         tx.collect(combat_maneuver, maneuver=maneuver, blow=blow)
 
 
@@ -49,7 +74,7 @@ def suppress(turn: Turn) -> None:
     for target in dict.fromkeys(turn.action.targets):
         theirs = tx.get(PLAN, target)
         is_in_the_open = theirs and theirs.moves and not theirs.doing("cover", "pass")
-        if not is_in_the_open or has_condition(tx, target, DEAD, UNCONSCIOUS):
+        if not is_in_the_open or is_down(tx, target):
             continue
         with tx.aside(viewers_of(target)):
             turn.target, [face] = target, tx.roll(1, 10)

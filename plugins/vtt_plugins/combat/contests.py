@@ -7,7 +7,7 @@ from vtt_plugins.combat.maneuvers import lose_die, weapon_in_hand
 from vtt_plugins.combat.rolling import own_dice
 from vtt_plugins.combat.state import change_edge
 from vtt_plugins.combat.turn import Turn
-from vtt_plugins.contracts.characters import DEAD, UNCONSCIOUS, Characters, has_condition
+from vtt_plugins.contracts.characters import Characters, is_down
 from vtt_plugins.contracts.pools import DiceSet, Pools
 
 
@@ -31,7 +31,7 @@ def escape(turn: Turn, dice: DiceSet) -> None:
 
 def _wins(turn: Turn, dice: DiceSet, opponent: str, weapon: str | None) -> bool:
     tx = turn.tx
-    if has_condition(tx, opponent, DEAD, UNCONSCIOUS):
+    if is_down(tx, opponent):
         return True
     with tx.aside(viewers_of(opponent)):
         try:

@@ -3,14 +3,15 @@
 from vtt_bridge.api import InvalidParams, Refused, Transaction, look_up
 from vtt_plugins.combat import holds
 from vtt_plugins.combat.actions import DEFENCES, Action, Declaration
-from vtt_plugins.combat.attack_checks import aimed, check_maneuvers, checked_attack
+from vtt_plugins.combat.attack_checks import aimed, check_holdable, check_maneuvers, checked_attack
 from vtt_plugins.combat.settings import CombatSettings
 from vtt_plugins.combat.state import Move, Plan, edge_of
 from vtt_plugins.contracts.characters import Character, Characters, has_condition
 from vtt_plugins.contracts.damage import Damage
-from vtt_plugins.contracts.pools import SYSTEM
+from vtt_plugins.contracts.pools import SYSTEM, height_of
 from vtt_plugins.contracts.powers import Power, Powers
-from vtt_plugins.contracts.stats import Stats
+from vtt_plugins.contracts.stats import OBEYING, Stats
+from vtt_plugins.contracts.wording import spoken
 
 _NEED_A_TARGET = ("attack", "aim", "suppress", "feint")
 _OPEN_TO_GROUPS = ("attack", "cover", "aim", "stand", "move", "escape", "pick_up", "pass")
@@ -22,7 +23,7 @@ def make_plan(
     actions = [_tidied(action, settings) for action in said.actions()]
     named = [maneuver for action in actions for maneuver in action.maneuvers]
     if twice := next((each for each in named if named.count(each) > 1), None):
-        raise Refused(f"a maneuver can be used only once in a roll, and {twice} is there twice")
+        raise Refused(f"a maneuver can be used only once in a roll, and {spoken(twice)} is there twice")
     if len(actions) > 1 and (alone := next((a for a in actions if a.action in ("aim", "suppress", "pass")), None)):
         raise Refused(f"to {alone.action} takes the whole round")
     if sum(action.spray for action in actions) > 1:
@@ -31,7 +32,13 @@ def make_plan(
     plan = Plan(moves=moves, round=round, running=said.running, bonus=said.bonus, penalty=said.penalty)
     if plan.running or any(not action.power for action in plan.doing("move")):
         _check_can_run(tx, fighter, plan)
-    return plan.but(running=plan.running or bool(plan.doing("move")))
+    return plan.but(running=plan.running or bool(plan.doing("move")), ordered=has_condition(tx, fighter.id, OBEYING))
+
+
+def check_free(tx: Transaction, fighter: Character, plan: Plan) -> None:
+    """The command that rolls or resolves a plan is often a GM's, whom an order would not otherwise bind."""
+    if has_condition(tx, fighter.id, OBEYING) and not plan.ordered:
+        raise Refused(f"{fighter.name} is obeying an order")
 
 
 def power_for(tx: Transaction, fighter: str, action: Action) -> Power:
@@ -82,16 +89,18 @@ def _checked(tx: Transaction, fighter: Character, action: Action, settings: Comb
     else:
         action = _checked_other(tx, fighter, action)
     check_maneuvers(tx, action, arms, settings)
+    check_holdable(tx, action, settings)
     if fighter.id in action.targets and any(
         name == "feint" or settings.maneuvers[name].replaces_damage for name in action.maneuvers
     ):
         raise Refused(f"that maneuver needs an opponent, and the target is {fighter.name}")
     move = Move(
         action=action,
+        difficulty=height_of(tx, action.difficulty),
         every_set=bool(arms and (action.spray or arms.every_set)),
         prefers=[action.face] if action.face else [],
     )
-    return aimed(tx, fighter, move) if kind == "attack" else move
+    return aimed(tx, fighter, move, settings) if kind == "attack" else move
 
 
 def _checked_other(tx: Transaction, fighter: Character, action: Action) -> Action:
@@ -103,13 +112,13 @@ def _checked_other(tx: Transaction, fighter: Character, action: Action) -> Actio
         case "cover":
             return action.but(cover=tx.use(Damage).layers(tx, fighter.id, action.cover))
         case "defend" if not power_for(tx, fighter.id, action).defends:
-            raise Refused(f"{action.power} has no Defends level")
+            raise Refused(f"{spoken(str(action.power))} has no Defends level")
         case "dodge" if action.target not in (None, fighter.id):
             raise Refused("a dodge protects only the one who dodges; to protect another, block")
         case "power":
             power_for(tx, fighter.id, action)
         case "move" if action.power and "speed" not in power_for(tx, fighter.id, action).capacities:
-            raise Refused(f"{action.power} has no speed to move by")
+            raise Refused(f"{spoken(str(action.power))} has no speed to move by")
         case "escape" if not has_condition(tx, fighter.id, holds.PINNED, holds.CHOKING):
             raise Refused(f"{fighter.name} is not pinned or choked")
         case "stand" if not has_condition(tx, fighter.id, holds.PRONE):

@@ -52,6 +52,7 @@ class Dice(Maneuvers):
 
     def _check_rollable(self, tx: Transaction, fighter: Character, plan: Plan) -> None:
         """Raise whatever rolling the plan would, and change nothing."""
+        declaring.check_free(tx, fighter, plan)
         for move in plan.moves:
             declaring.check_able(tx, fighter, move.action)
         with tx.untraced():

@@ -55,7 +55,10 @@ class Declared(Event):
 
 
 class Acted(Event):
-    """An action resolved. Its `outcome` is "succeeded", "failed", "stopped" by a defence, or "lapsed"."""
+    """An action resolved. Its `outcome` is "succeeded", "failed", "stopped" by a defence, or "lapsed".
+
+    After a move, the owner and GMs also get `yards`.
+    """
 
     type = "combat.acted"
     character: str

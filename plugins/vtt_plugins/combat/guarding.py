@@ -1,13 +1,13 @@
 """Defences, and the dice that they gobble."""
 
-from vtt_bridge.api import owner_of, viewers_of
+from vtt_bridge.api import Secret, owner_of, viewers_of
 from vtt_plugins.combat import rules
 from vtt_plugins.combat.declaring import power_for
 from vtt_plugins.combat.events import Gobbled, name_of
 from vtt_plugins.combat.secrecy import privy_to
 from vtt_plugins.combat.state import PLAN, Guard
 from vtt_plugins.combat.turn import Turn
-from vtt_plugins.contracts.characters import DEAD, UNCONSCIOUS, has_condition
+from vtt_plugins.contracts.characters import is_down
 from vtt_plugins.contracts.combat import Defense, combat_defense
 from vtt_plugins.contracts.damage import Wielded
 from vtt_plugins.contracts.pools import DiceSet
@@ -39,7 +39,7 @@ def past_guards(turn: Turn, dice: DiceSet, target: str, arms: Wielded) -> DiceSe
         for index, guard in enumerate(guards):
             can_try = guard.protects == target and (guard.stops_gunfire or arms.reach != "gunfire")
             taken = rules.gobbles(guard, dice, speed) if can_try else 0
-            if not taken or has_condition(tx, id, DEAD, UNCONSCIOUS):
+            if not taken or is_down(tx, id):
                 continue
             guards[index] = guard.but(gobble=guard.gobble - taken)
             tx.put(PLAN, id, plan.but(guards=guards))
@@ -49,3 +49,13 @@ def past_guards(turn: Turn, dice: DiceSet, target: str, arms: Wielded) -> DiceSe
                 return None
             dice = dice.but(width=dice.width - taken)
     return dice
+
+
+def too_slow(turn: Turn, target: str, arms: Wielded) -> list[Secret]:
+    """Why a defence that was ready did nothing against a shot, for those who saw the defence."""
+    tx = turn.tx
+    return [
+        Secret(viewers_of(id) & privy_to(plan), {}, f"({name_of(tx, id)}'s dodge or block cannot stop gunfire.)")
+        for id, plan in tx.all(PLAN).items()
+        if arms.reach == "gunfire" and any(each.protects == target and not each.stops_gunfire for each in plan.guards)
+    ]

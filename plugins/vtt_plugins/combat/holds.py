@@ -20,15 +20,17 @@ from vtt_plugins.combat.events import Released, name_of
 from vtt_plugins.combat.settings import CombatSettings
 from vtt_plugins.contracts.characters import (
     DEAD,
-    UNCONSCIOUS,
+    DOWN,
     Character,
     CharacterId,
     Characters,
     ConditionsChanged,
     has_condition,
+    is_down,
 )
 from vtt_plugins.contracts.clock import Clock, Span
 from vtt_plugins.contracts.damage import Blow, Damage
+from vtt_plugins.contracts.qualities import SWAT
 from vtt_plugins.contracts.wounds import Harm, Wounds, with_role
 
 PINNED, CHOKING, PRONE, DISARMED = "pinned", "choking", "prone", "disarmed"
@@ -88,7 +90,7 @@ class Holds(Plugin):
     @step("combat.choke")
     def keep_choking(self, tx: Transaction, state: Held) -> None:
         target, hold = state.target, tx.get(HOLD, state.target)
-        holding = hold and holder_of(tx, target) and not has_condition(tx, hold.holder, DEAD, UNCONSCIOUS)
+        holding = hold and holder_of(tx, target) and not is_down(tx, hold.holder)
         if hold is None or not holding or has_condition(tx, target, DEAD):
             release(tx, target)
         elif has_condition(tx, target, CHOKING):
@@ -109,7 +111,7 @@ class Holds(Plugin):
 
     @reaction(ConditionsChanged)
     def go_limp(self, tx: Transaction, event: ConditionsChanged) -> None:
-        if DEAD in event.gained or UNCONSCIOUS in event.gained:
+        if any(state in event.gained for state in DOWN):
             for id, hold in tx.all(HOLD).items():
                 if hold.holder == event.character:
                     release(tx, id)
@@ -121,6 +123,6 @@ class Holds(Plugin):
             holder
             and has_condition(tx, character.id, PINNED)
             and deed != "escape"
-            and (deed, target) != ("attack", holder)
+            and (deed, target) not in (("attack", holder), (SWAT, character.id))
         ):
             raise Refused(f"{character.name} is pinned, and can only try to escape or attack the holder")

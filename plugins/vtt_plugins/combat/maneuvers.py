@@ -11,6 +11,7 @@ from vtt_plugins.contracts.damage import GEAR, Blow, Damage, Hit, Landed
 from vtt_plugins.contracts.pools import Attempt, PoolPlan, gobble_tallest
 from vtt_plugins.contracts.qualities import WeaponQualities
 from vtt_plugins.contracts.stats import Stats
+from vtt_plugins.contracts.wording import counted, spoken
 from vtt_plugins.contracts.wounds import BUILD, MOST_HARM, Harm, Wounds, location_at
 
 MOST_AIM = 2
@@ -48,7 +49,9 @@ class Maneuvers(Holds):
     def ore_allowed(self, tx: Transaction, attempt: Attempt) -> None:
         who = attempt.character
         if who and attempt.weapon and attempt.weapon in edge_of(tx, who).dropped and has_condition(tx, who, DISARMED):
-            raise Refused(f"{name_of(tx, who)} has dropped the {attempt.weapon}, and needs the pick_up action first")
+            raise Refused(
+                f"{name_of(tx, who)} has dropped the {spoken(attempt.weapon)}, and needs the pick_up action first"
+            )
 
     @hook
     def ore_picked_up(self, tx: Transaction, attempt: Attempt) -> None:
@@ -89,7 +92,7 @@ class Maneuvers(Holds):
             if yards := rules.knockback(
                 base, arms.force, BUILD.of(tx, blow.target).weight or self.settings.person_weight
             ):
-                text = f"{name_of(tx, blow.target)} is thrown back {yards:g} yards."
+                text = f"{name_of(tx, blow.target)} is thrown back {counted(yards, 'yards')}."
                 tx.emit(KnockedBack(target=blow.target, yards=yards), text, to=viewers_of(blow.target))
 
     @hook
@@ -98,7 +101,9 @@ class Maneuvers(Holds):
         if attacker is None or dice is None:
             return
         if maneuver == "daze":
-            tx.use(WeaponQualities).daze(tx, target, dice.width + ("powerful" in blow.maneuvers))
+            with tx.untraced():
+                width = tx.use(Damage).width_left(tx, blow)
+            tx.use(WeaponQualities).daze(tx, target, width)
         if maneuver not in _DONE:
             return
         text = f"{name_of(tx, attacker)} {_DONE[maneuver]} {name_of(tx, target)}."

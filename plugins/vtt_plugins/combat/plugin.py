@@ -8,7 +8,7 @@ from vtt_plugins.combat.actions import Declaration
 from vtt_plugins.combat.announcing import announce
 from vtt_plugins.combat.dice import Wiggle
 from vtt_plugins.combat.rounds import Rounds, current, give_places, in_order
-from vtt_plugins.combat.secrecy import as_secret_as_request, witnesses
+from vtt_plugins.combat.secrecy import as_secret_as_request, keep_as_secret_as, witnesses
 from vtt_plugins.combat.state import CURRENT, EDGE, FIGHTER, PLAN, ROUND, Fighter, Plan, change_edge, edge_of
 from vtt_plugins.contracts.characters import Character, CharacterId, Characters
 from vtt_plugins.contracts.clock import Clock
@@ -53,6 +53,10 @@ class CombatPlugin(Rounds, Combat):
         plan = tx.get(PLAN, character)
         return plan is not None and plan.dice != "waiting"
 
+    def acts_in_secret(self, tx: Transaction, character: str) -> bool:
+        plan = tx.get(PLAN, character)
+        return plan is not None and plan.secret
+
     def quicken(self, tx: Transaction, character: str, sense: int) -> None:
         if tx.get(PLAN, character):
             raise Refused("the order of declaring no longer matters to a fighter who has declared")
@@ -70,7 +74,7 @@ class CombatPlugin(Rounds, Combat):
             _check_turn(tx, character)
         plan = declaring.make_plan(tx, character, params, round.round, self.settings)
         self._check_rollable(tx, character, plan)
-        tx.put(PLAN, character.id, plan)
+        tx.put(PLAN, character.id, as_secret_as_request(tx, plan))
         tx.put(FIGHTER, character.id, fighter.but(declared=True))
         announce(tx, character, plan)
 
@@ -84,6 +88,7 @@ class CombatPlugin(Rounds, Combat):
         if tx.seat.role != "gm" and not all(tx.subject(id) and tx.may_see(viewers_of(id)) for id in targets):
             raise Refused(f"a target of {character.name}'s is gone or out of sight; the GM will settle the action")
         tx.narrow(witnesses(tx, *targets))
+        keep_as_secret_as(tx, plan)
         self._check_rollable(tx, character, plan)
         return self._roll(tx, character, plan, params.wiggle)
 
@@ -107,6 +112,7 @@ class CombatPlugin(Rounds, Combat):
         heights = {each.height for each in params.sets}
         if len(heights) < len(params.sets) or not all(2 <= each.width <= _MOST_WIDTH for each in params.sets):
             raise InvalidParams(f"each set needs a width from 2 to {_MOST_WIDTH}, and a height of its own")
+        keep_as_secret_as(tx, plan)
         plan = as_secret_as_request(tx, plan)
         sets = sorted(params.sets, key=lambda each: (each.width, each.height), reverse=True)
         tx.put(PLAN, character.id, plan.but(dice="rolled", sets=sets, faces=[each.height for each in sets]))
@@ -133,6 +139,15 @@ class CombatPlugin(Rounds, Combat):
                 raise Refused(
                     f"{events.name_of(tx, id)} is in a combat round, and acts in turn, through combat.declare"
                 )
+
+    @hook
+    def action_taken(self, tx: Transaction, character: Character, deed: str) -> None:
+        fighter = tx.get(FIGHTER, character.id)
+        if fighter and not fighter.declared:
+            tx.put(PLAN, character.id, Plan(moves=[], round=current(tx).round))
+            tx.put(FIGHTER, character.id, fighter.but(declared=True))
+        elif fighter and tx.seat.role != "gm":
+            raise Refused(f"to {deed} takes a fighter's action, and {character.name} has used or declared this round's")
 
     def _fighter(self, tx: Transaction, id: str) -> tuple[Character, Fighter]:
         character = tx.use(Characters).actor(tx, id)

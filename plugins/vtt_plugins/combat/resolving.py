@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from vtt_bridge.api import InvalidParams, Refused, Transaction
+from vtt_bridge.api import InvalidParams, Refused, Secret, Transaction, owner_of
 from vtt_plugins.combat import attacking, contests, guarding, holds, rules
 from vtt_plugins.combat.actions import DEFENCES
-from vtt_plugins.combat.declaring import check_able, power_for
+from vtt_plugins.combat.declaring import check_able, check_free, power_for
 from vtt_plugins.combat.events import name_of
 from vtt_plugins.combat.maneuvers import MOST_AIM
 from vtt_plugins.combat.secrecy import privy_to, witnesses
@@ -16,6 +16,7 @@ from vtt_plugins.contracts.characters import Characters, has_condition
 from vtt_plugins.contracts.pools import DiceSet
 from vtt_plugins.contracts.powers import Powers
 from vtt_plugins.contracts.stats import Stats
+from vtt_plugins.contracts.wording import counted
 
 
 def resolve_next(tx: Transaction, fighters: Sequence[str], settings: CombatSettings) -> bool:
@@ -61,6 +62,8 @@ def _resolve(turn: Turn) -> None:
             turn.tell("lapsed", f"{turn.name}'s action is lost: {obstacle}.")
         elif kind == "suppress":
             attacking.suppress(turn)
+        elif kind == "move":
+            _move(turn)
         elif not turn.plan.needs_dice(turn.move):
             turn.tell("succeeded", f"{turn.name} {_without_dice(turn)}.")
         elif turn.dice is None and kind == "attack":
@@ -83,7 +86,9 @@ def _obstacle(turn: Turn) -> str | None:
     if any(name not in turn.settings.maneuvers for name in action.maneuvers):
         return "its maneuver is gone"
     try:
-        check_able(tx, tx.use(Characters).get(tx, turn.id), action)
+        fighter = tx.use(Characters).get(tx, turn.id)
+        check_free(tx, fighter, turn.plan)
+        check_able(tx, fighter, action)
         if action.weapon:
             turn.arms()
         if action.power:
@@ -91,6 +96,14 @@ def _obstacle(turn: Turn) -> str | None:
     except (Refused, InvalidParams) as refusal:
         return refusal.message if isinstance(refusal, Refused) else "its weapon or power is gone"
     return None
+
+
+def _move(turn: Turn) -> None:
+    """The distance would give away the mover's Body or power dice."""
+    tx, power = turn.tx, turn.action.power
+    yards = (power and tx.use(Powers).top_speed(tx, turn.id, power)) or tx.use(Stats).body(tx, turn.id).sprint
+    how_far = Secret(owner_of(turn.id), {"yards": yards}, f"(up to {counted(yards, 'yards')})")
+    turn.tell("succeeded", f"{turn.name} moves.", secrets=[how_far])
 
 
 def _without_dice(turn: Turn) -> str:
@@ -110,9 +123,6 @@ def _without_dice(turn: Turn) -> str:
             change_edge(tx, turn.id, dropped=[])
             characters.change_conditions(tx, turn.id, lose=[holds.DISARMED])
             return "picks up what was dropped"
-        case "move":
-            by_power = turn.action.power and tx.use(Powers).top_speed(tx, turn.id, turn.action.power)
-            return f"moves up to {by_power or tx.use(Stats).body(tx, turn.id).sprint:g} yards"
     return "does nothing"
 
 

@@ -34,7 +34,7 @@ def attempt_for(tx: Transaction, fighter: Character, plan: Plan, settings: Comba
     attempts = []
     for move in moves:
         own = _for_action(tx, fighter, plan, move.action, settings)
-        common = {"bonus": plan.bonus, "penalty": plan.penalty, "difficulty": move.action.difficulty}
+        common = {"bonus": plan.bonus, "penalty": plan.penalty, "difficulty": move.difficulty}
         attempts.append(own.but(modifiers=[*own.modifiers, *shared], **common))
     fixed = [face for move in moves for face in _fixed(tx, move)]
     return attempts[0].but(also=attempts[1:], fixed=fixed, determined="determined" in maneuvers)
@@ -85,7 +85,9 @@ def _attack(tx: Transaction, fighter: Character, plan: Plan, action: Action, set
     arms = tx.use(Damage).weapon(tx, action.weapon, fighter.id)
     if action.action == "suppress":
         attempt = tx.use(Damage).attempt(tx, fighter, arms, spray=bool(arms.spray))
-        return attempt.but(pool=_SUPPRESSION_POOL, stat=None, skill=None, action="suppressing fire", burst=True)
+        return attempt.but(
+            pool=_SUPPRESSION_POOL, stat=None, skill=None, action="suppressing fire", burst=True, faces_only=True
+        )
     attempt = (
         tx.use(Damage).attempt(tx, fighter, arms, spray=action.spray).but(target=action.target, yards=action.yards)
     )

@@ -6,7 +6,7 @@ from vtt_bridge.api import EVERYONE, InvalidParams, NotFound, Refused, Transacti
 from vtt_plugins.combat import events
 from vtt_plugins.combat.dice import Dice
 from vtt_plugins.combat.resolving import resolve_next
-from vtt_plugins.combat.secrecy import witnesses
+from vtt_plugins.combat.secrecy import privy_to, witnesses
 from vtt_plugins.combat.state import CURRENT, FIGHTER, PLAN, ROUND, Fighter, Plan, Round, change_edge, edge_of
 from vtt_plugins.contracts.characters import Character, CharacterIds, Characters
 from vtt_plugins.contracts.clock import Clock, Span
@@ -169,7 +169,8 @@ class Rounds(Dice):
             if plan.dice == "rolling" and not force:
                 whose = f"{fighter.name}'s" if tx.may_see(viewers_of(id)) else "a"
                 raise Refused(f"{whose} roll waits for a choice; answer it, or go on with force: true")
-            with tx.aside(viewers_of(id) & witnesses(tx, *(t for move in plan.moves for t in move.action.targets))):
+            targets = [target for move in plan.moves for target in move.action.targets]
+            with tx.aside(witnesses(tx, id, *targets) & privy_to(plan)):
                 if plan.dice == "waiting" and self._can_roll(tx, fighter, plan):
                     self._roll(tx, fighter, plan, "best")
                 else:

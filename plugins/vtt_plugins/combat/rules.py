@@ -25,7 +25,7 @@ def assignments(plan: Plan) -> dict[int, DiceSet]:
     for wanted in _WISHES:
         # An action that has already hit takes another set only when every other action has one.
         for at, move in sorted(waiting.items(), key=lambda item: item[1].hits):
-            least = max(move.action.difficulty, move.grip)
+            least = max(move.difficulty, move.grip)
             fits = [each for each in spare if each.height >= least and each.height in wanted(move)]
             if fits and at not in given:
                 given[at] = fits[0]

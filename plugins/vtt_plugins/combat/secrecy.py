@@ -11,8 +11,19 @@ def witnesses(tx: Transaction, *ids: str | None) -> Audience:
 
 
 def as_secret_as_request(tx: Transaction, plan: Plan) -> Plan:
-    """Sets resolve in a later command than the one that rolled them, so the plan has to remember."""
-    return plan.but(secret=tx.visibility != "public", confidant=tx.seat.name if tx.visibility == "private" else None)
+    """Sets resolve in a later command than the one that rolled them, so the plan remembers. It only ever narrows."""
+    if tx.visibility == "public":
+        return plan
+    is_own = tx.visibility == "private" and (not plan.secret or plan.confidant == tx.seat.name)
+    return plan.but(secret=True, confidant=tx.seat.name if is_own else None)
+
+
+def keep_as_secret_as(tx: Transaction, plan: Plan) -> None:
+    """Make a command about one plan no more public than the plan is."""
+    if plan.confidant and plan.confidant != tx.seat.name and tx.seat.role == "gm":
+        tx.narrow(privy_to(plan))
+    elif plan.secret:
+        tx.conceal("private" if plan.confidant == tx.seat.name else "blind")
 
 
 def privy_to(plan: Plan) -> Audience:

@@ -11,6 +11,7 @@ class Maneuver(Value):
     on: Literal["any", "attack", "melee", "melee_or_thrown", "itself"] = "attack"
     cost: int = Field(default=1, ge=0)
     replaces_damage: bool = False
+    aliases: list[Name] = Field(default_factory=list)
 
 
 class Range(Value):

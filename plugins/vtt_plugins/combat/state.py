@@ -38,6 +38,8 @@ class Move(Value):
     """One action of a plan, and how far it has got."""
 
     action: Action
+    difficulty: int = 1
+    """The action's, as a number."""
     every_set: bool = False
     assigned: int | None = None
     """The height of the set that its player chose for it."""
@@ -61,9 +63,11 @@ class Plan(Conduct):
     """Dice lost while the roll waited for a choice."""
     guards: list[Guard] = Field(default_factory=list)
     secret: bool = False
-    """Its dice were private or blind, so what comes of them is too."""
+    """It was declared or rolled in private or blind, so what comes of them is too."""
     confidant: str | None = None
-    """The seat that rolled them in private."""
+    """The seat that did so in private."""
+    ordered: bool = False
+    """A GM declared it for a fighter who was obeying an order, so the order does not stop it."""
 
     def needs_dice(self, move: Move) -> bool:
         """Getting up takes a whole round, or else a roll."""

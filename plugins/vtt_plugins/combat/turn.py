@@ -1,6 +1,8 @@
 """One action as it resolves."""
 
-from vtt_bridge.api import EVERYONE, Transaction
+from collections.abc import Sequence
+
+from vtt_bridge.api import EVERYONE, Secret, Transaction
 from vtt_plugins.combat.events import Acted, name_of
 from vtt_plugins.combat.settings import CombatSettings
 from vtt_plugins.combat.state import PLAN, Plan
@@ -33,6 +35,6 @@ class Turn:
     def update(self, **changes: object) -> None:
         self.tx.put(PLAN, self.id, (self.tx.get(PLAN, self.id) or self.plan).with_move(self.at, **changes))
 
-    def tell(self, outcome: str, text: str, dice: DiceSet | None = None) -> None:
+    def tell(self, outcome: str, text: str, dice: DiceSet | None = None, secrets: Sequence[Secret] = ()) -> None:
         event = Acted(character=self.id, action=self.action.action, target=self.target, outcome=outcome, set=dice)
-        self.tx.emit(event, text, to=EVERYONE)
+        self.tx.emit(event, text, to=EVERYONE, secrets=secrets)

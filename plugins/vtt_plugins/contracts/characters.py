@@ -12,6 +12,8 @@ from vtt_bridge.api import Audience, Contract, Declared, Event, Kind, Name, Tran
 V = TypeVar("V", bound=Value)
 
 DEAD, UNCONSCIOUS = "dead", "unconscious"
+DEFEATED, DESTROYED = "defeated", "destroyed"
+DOWN = (DEAD, UNCONSCIOUS, DEFEATED, DESTROYED)
 
 CharacterId = Annotated[str, Field(max_length=100)]
 CharacterIds = Annotated[list[CharacterId], Field(max_length=200)]
@@ -58,6 +60,11 @@ def has_condition(tx: Transaction, character: str, *any_of: str) -> bool:
     return not set(any_of).isdisjoint(CONDITIONS.of(tx, character).conditions)
 
 
+def is_down(tx: Transaction, character: str) -> bool:
+    """Whether a person, a group or an object is out of the action."""
+    return has_condition(tx, character, *DOWN)
+
+
 class ConditionsChanged(Event):
     """A character gained or lost conditions."""
 
@@ -92,10 +99,14 @@ def before_action(tx: Transaction, character: Character, deed: str, target: str 
     """Called before a character does something on purpose, such as "attack". Raise `Refused` to prevent it."""
 
 
+def action_taken(tx: Transaction, character: Character, deed: str) -> None:
+    """Called as a character begins a deed that would fill a round, such as first aid. Raise `Refused` to prevent it."""
+
+
 class Characters(Contract):
     kinds: Declared = (CONDITIONS,)
     events: Declared = (ConditionsChanged,)
-    hooks: Declared = (sheet_start, sheet_changed, before_action)
+    hooks: Declared = (sheet_start, sheet_changed, before_action, action_taken)
 
     @abstractmethod
     def get(self, tx: Transaction, id: str) -> Character:
@@ -131,6 +142,11 @@ class Characters(Contract):
         self, tx: Transaction, character: Character, deed: str, *, awake: bool = True, target: str | None = None
     ) -> None:
         """Raise `Refused` if the character is dead or, for a deed done `awake`, unconscious or otherwise stopped."""
+
+    def take_action(self, tx: Transaction, character: Character, deed: str, *, target: str | None = None) -> None:
+        """Like `check_able`, for a deed that is done at once. In a combat, it uses up the character's round."""
+        self.check_able(tx, character, deed, target=target)
+        tx.collect(action_taken, character=character, deed=deed)
 
     @abstractmethod
     def check_awake(self, tx: Transaction, character: Character, deed: str) -> None:

@@ -18,6 +18,7 @@ class Span(Value):
     minutes: _Count = 0
     hours: _Count = 0
     days: _Count = 0
+    weeks: _Count = 0
 
 
 class Time(Value):

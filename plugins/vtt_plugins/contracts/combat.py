@@ -20,7 +20,7 @@ def combat_defense(tx: Transaction, defense: Defense, character: str, action: st
 
 
 def combat_maneuver(tx: Transaction, maneuver: str, blow: Blow) -> None:
-    """Called for each maneuver of an attack that hit, to give a row of the maneuvers table its effect."""
+    """Called for each maneuver of an attack that got past HAR, to give a row of the maneuvers table its effect."""
 
 
 class Combat(Contract):
@@ -33,6 +33,10 @@ class Combat(Contract):
     @abstractmethod
     def has_rolled(self, tx: Transaction, character: str) -> bool:
         """Whether a fighter has picked up its dice this round."""
+
+    def acts_in_secret(self, tx: Transaction, character: str) -> bool:
+        """Whether a fighter declared or rolled this round's action in private or blind."""
+        return False
 
     @abstractmethod
     def quicken(self, tx: Transaction, character: str, sense: int) -> None:

@@ -264,6 +264,10 @@ class Damage(Contract):
     def spread(self, tx: Transaction, blow: Blow, harms: Mapping[str, Harm]) -> dict[str, Harm]:
         """Like `strike`, for harm that has no width, at several locations at once."""
 
+    def width_left(self, tx: Transaction, blow: Blow) -> int:
+        """What HAR would leave of a blow's width, or 0 if it would stop it. Nothing is dealt."""
+        return blow.set.width if blow.set else 0
+
     @abstractmethod
     def weapon(self, tx: Transaction, name: str | None, wielder: str | None = None) -> Wielded:
         """Look up a weapon, or with no name the one that the wielder falls back on."""

@@ -5,18 +5,47 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import BeforeValidator, Field
 
-from vtt_bridge.api import Contract, Declared, Event, Later, Name, Transaction, Value, name_key, owner_of
+from vtt_bridge.api import (
+    Audience,
+    Contract,
+    Declared,
+    Event,
+    Later,
+    Name,
+    Transaction,
+    Value,
+    if_shown,
+    look_up,
+    name_key,
+    owner_of,
+)
 from vtt_plugins.contracts.characters import CharacterId, SheetPart
 from vtt_plugins.contracts.pool_notation import MOST_DICE, Pool, PoolText
 
 SYSTEM = "ore"
 
 Face = Annotated[int, Field(ge=1, le=10)]
+Difficulty = Face | Name
 DiceCount = Annotated[int, Field(ge=0, le=MOST_DICE)]
 StatName = Annotated[
     Literal["body", "coordination", "sense", "mind", "charm", "command"],
     BeforeValidator(lambda name: name_key(name) if isinstance(name, str) else name),
 ]
+
+
+_SAME_SKILL = ("stability", "mental_stability")
+
+
+def names_of(skill: str) -> tuple[str, ...]:
+    """A skill's name, and then any other that the rules have for it."""
+    return (skill, *(name for name in _SAME_SKILL if name != skill and skill in _SAME_SKILL))
+
+
+def height_of(tx: Transaction, difficulty: int | str) -> int:
+    """A difficulty as a number, whether it was given as one or by name."""
+    if isinstance(difficulty, int):
+        return difficulty
+    return int(look_up("difficulty", difficulty, tx.tables.get("ore.difficulties", {}))[1])
 
 
 class Stats(Value):
@@ -46,6 +75,10 @@ class Abilities(Value):
     )
     """ORE: each skill's dice, or its stat and dice."""
 
+    def name_for(self, skill: str) -> str:
+        """What this sheet calls a skill."""
+        return next((name for name in names_of(skill) if name in self.skills), skill)
+
 
 ABILITIES = SheetPart("sheet.ore", Abilities, owner_of, systems=(SYSTEM,))
 
@@ -72,6 +105,16 @@ class RollOptions(Value):
         return {name: getattr(self, name) for name in RollOptions.model_fields}
 
 
+class NamedOptions(RollOptions):
+    """The same, for a method that also takes a difficulty by name."""
+
+    difficulty: Difficulty = 1  # type: ignore[assignment]
+    """The least height that counts, or a row of the difficulties table, such as "hard"."""
+
+    def options_in(self, tx: Transaction) -> dict[str, Any]:
+        return {**self.options(), "difficulty": height_of(tx, self.difficulty)}
+
+
 class RollParams(RollOptions):
     pool: int | Annotated[str, Field(max_length=600)] | None = None
     """A number of dice, or text such as "6d+2hd+1wd", in place of a stat and a skill."""
@@ -88,6 +131,19 @@ class Modifier(Value):
     dice: int = 0
     """A bonus or, below 0, a penalty."""
     gobble: int = 0
+
+
+class Veil(Value):
+    """Keeps a difficulty that comes from a sheet to those who may see that part of it."""
+
+    asked: Face
+    """The difficulty that everyone else is shown."""
+    about: str
+    seen_by: Literal["if_shown", "owner_of"]
+
+    @property
+    def audience(self) -> Audience:
+        return if_shown(self.about) if self.seen_by == "if_shown" else owner_of(self.about)
 
 
 class Attempt(RollParams):
@@ -117,6 +173,14 @@ class Attempt(RollParams):
     determined: bool = False
     also: list["Attempt"] = Field(default_factory=list)
     """Other actions that share the roll. The smallest of the pools is used."""
+    veil: Veil | None = None
+    faces_only: bool = False
+    """The faces are what counts, so a roll with no set has not failed."""
+
+    def at_least(self, difficulty: int, about: str, seen_by: Literal["if_shown", "owner_of"]) -> "Attempt":
+        """With a least difficulty that is a secret of one character's sheet."""
+        veil = Veil(asked=self.difficulty, about=about, seen_by=seen_by)
+        return self.but(difficulty=max(self.difficulty, difficulty), veil=veil)
 
 
 class StatChoice(Value):

@@ -87,11 +87,10 @@ class Used(Event):
 
 
 class Resisted(Event):
-    """Width was bought off a power that works on a character. Below width 2, it fails."""
+    """Width was bought off a power, which fails below 2. Whoever saw it used also gets the `width` left."""
 
     type = "miracle.resisted"
     target: str
-    width: int
     failed: bool
 
 

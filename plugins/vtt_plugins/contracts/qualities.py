@@ -4,6 +4,10 @@ from abc import abstractmethod
 
 from vtt_bridge.api import Contract, Transaction
 
+BURNING = "burning"
+SWAT = "put out flames"
+"""The deed, as `before_action` is given it."""
+
 
 class WeaponQualities(Contract):
     @abstractmethod

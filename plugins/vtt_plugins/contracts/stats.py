@@ -6,6 +6,8 @@ from typing import Literal
 from vtt_bridge.api import Contract, Transaction, Value
 from vtt_plugins.contracts.damage import DamageText
 
+OBEYING = "obeying"
+
 Gift = Literal[
     "dodges_gunfire",
     "catches_missiles",

@@ -11,6 +11,7 @@ from vtt_plugins.contracts.characters import Conditions, SheetPart
 from vtt_plugins.contracts.pools import SYSTEM, Face
 
 MOST_HARM = 10_000
+TORSO_FILLED = "torso_filled"
 
 
 class Harm(Value):

@@ -19,11 +19,12 @@ from vtt_bridge.api import (
     viewers_of,
 )
 from vtt_plugins.contracts.characters import Character, Characters
-from vtt_plugins.contracts.damage import Blow, Damage
+from vtt_plugins.contracts.damage import GEAR, Blow, Damage
 from vtt_plugins.contracts.environment import Environment, Impact, Severity, environment_impact
-from vtt_plugins.contracts.pools import SYSTEM, Attempt, Face, Pools, Roll
+from vtt_plugins.contracts.pools import SYSTEM, Attempt, Difficulty, Pools, Roll, height_of
 from vtt_plugins.contracts.stats import Stats
-from vtt_plugins.contracts.wounds import INJURIES, Wounds, location_at, with_role
+from vtt_plugins.contracts.wording import counted
+from vtt_plugins.contracts.wounds import Wounds, location_at, with_role
 from vtt_plugins.environment import impact_rules as rules
 from vtt_plugins.environment.impact_rules import Harms
 from vtt_plugins.environment.settings import EnvironmentSettings
@@ -42,7 +43,7 @@ class Landing(Value):
 class ImpactParams(Impact):
     skill: Name | None = None
     """A skill, such as athletics, that the target rolls to break it."""
-    difficulty: Face = 1
+    difficulty: Difficulty = 1
     landing: Landing | None = None
     """Given ahead. Otherwise the target's owner is asked, once the damage is known."""
 
@@ -65,10 +66,10 @@ class Impacted(Event):
 
 
 def exposed(tx: Transaction, id: str) -> Character:
-    """A target that has locations for the world to hurt."""
+    """A person, a group or an object, for the world to hurt."""
     characters = tx.use(Characters)
     character = characters.find(tx, id)
-    if not characters.has_part(tx, character, INJURIES):
+    if not characters.has_part(tx, character, GEAR):
         raise Refused(f"{character.name} plays by the {character.system} rules, and has no hit locations")
     return character
 
@@ -99,7 +100,10 @@ class Impacts(Plugin, Environment):
         fall = Fall(impact=impact, damage=self._severity(tx, impact), landing=params.landing)
         self._check_landing(tx, fall, params.landing or Landing())
         attempt = Attempt(
-            character=target.id, skill=params.skill, difficulty=params.difficulty, action="breaking a fall"
+            character=target.id,
+            skill=params.skill,
+            difficulty=height_of(tx, params.difficulty),
+            action="breaking a fall",
         )
         return tx.use(Pools).roll(tx, attempt, tx.later(self.braced, fall))
 
@@ -132,7 +136,7 @@ class Impacts(Plugin, Environment):
     def _rolled(self, tx: Transaction, fall: Fall) -> Fall:
         impact = fall.impact
         faces = [] if self._is_everywhere(impact) else tx.roll(fall.damage, 10)
-        how = f"falls {impact.yards:g} yards" if impact.yards is not None else f"hits at {impact.mph:g} mph"
+        how = f"falls {counted(impact.yards, 'yards')}" if impact.yards is not None else f"hits at {impact.mph:g} mph"
         dice = f", placed by {' '.join(map(str, faces))}" if faces else ""
         text = f"{tx.use(Characters).get(tx, impact.target).name} {how}: impact {fall.damage}{dice}."
         tx.emit(Impacted(target=impact.target, damage=fall.damage, faces=faces), text, to=viewers_of(impact.target))

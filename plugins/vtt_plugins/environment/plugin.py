@@ -1,6 +1,6 @@
 """Hazards that last: standing threats and cold, each a timer on the clock."""
 
-from typing import Literal, get_args
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
@@ -20,14 +20,22 @@ from vtt_bridge.api import (
     unknown,
     viewers_of,
 )
-from vtt_plugins.contracts.characters import DEAD, CharacterId, CharacterIds, Characters, has_condition
+from vtt_plugins.contracts.characters import (
+    DEAD,
+    DEFEATED,
+    DESTROYED,
+    CharacterId,
+    CharacterIds,
+    Characters,
+    has_condition,
+)
 from vtt_plugins.contracts.clock import Clock
 from vtt_plugins.contracts.damage import Blow, Damage
 from vtt_plugins.contracts.pools import SYSTEM, Attempt, DiceSet, Pools
 from vtt_plugins.contracts.stats import Stats
 from vtt_plugins.contracts.wounds import Harm, Location, Wounds, location_at, with_role
 from vtt_plugins.environment.impacts import Impacts, exposed
-from vtt_plugins.environment.settings import Threat, Unit, span
+from vtt_plugins.environment.settings import Threat, Unit, in_plain_words, span
 
 COLD = "cold"
 
@@ -40,7 +48,7 @@ class ThreatParams(Value):
 
 class ColdParams(Value):
     targets: CharacterIds = Field(min_length=1)
-    temperature: Literal["freezing", "sub_zero"]
+    temperature: Annotated[Literal["freezing", "sub_zero"], in_plain_words(subzero="sub_zero")]
     shelter: Name = "ordinary_clothes"
     """A row of the shelters table."""
     wet: bool = False
@@ -151,7 +159,7 @@ class EnvironmentPlugin(Impacts):
 
     @step("environment.interval")
     def interval(self, tx: Transaction, exposure: Exposure) -> None:
-        if has_condition(tx, exposure.target, DEAD, "destroyed"):
+        if has_condition(tx, exposure.target, DEAD, DEFEATED, DESTROYED):
             self._end(tx, exposure.target, exposure.name)
         elif exposure.threat:
             self._strike(tx, exposure, exposure.threat)

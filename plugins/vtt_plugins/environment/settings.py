@@ -1,11 +1,11 @@
 """`[settings.environment]`."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
-from vtt_bridge.api import Name, Settings, Value, rows
+from vtt_bridge.api import Name, Settings, Value, name_key, rows
 from vtt_plugins.contracts.clock import Span
 from vtt_plugins.contracts.pool_notation import PoolText, read_pool_to_roll
 
@@ -16,6 +16,19 @@ _WIDTH = re.compile(r"w(?:idth)?(?:\+([0-9]{1,3}))?")
 
 def span(count: int, unit: Unit) -> Span:
     return Span(**{f"{unit}s": count})
+
+
+def in_plain_words(**synonyms: str) -> BeforeValidator:
+    """Takes a word in any case or spacing, or one of its synonyms."""
+
+    def read(given: object) -> object:
+        return synonyms.get(name_key(given), name_key(given)) if isinstance(given, str) else given
+
+    return BeforeValidator(read)
+
+
+def _automatic(given: object) -> object:
+    return "automatic" if isinstance(given, str) and name_key(given.rstrip("*")) == "automatic" else given
 
 
 def _amount(given: int | str) -> int | str:
@@ -36,11 +49,14 @@ def _rollable(pool: str) -> str:
 class Threat(Value):
     """One pick from each of the five columns."""
 
-    interval: Unit | Literal["immediate"]
-    pool: Annotated[Literal["automatic"] | PoolText, AfterValidator(_rollable)]
+    interval: Annotated[Unit | Literal["immediate"], in_plain_words(**{f"per_{unit}": unit for unit in get_args(Unit)})]
+    pool: Annotated[Literal["automatic"] | PoolText, BeforeValidator(_automatic), AfterValidator(_rollable)]
     damage: Annotated[int | str, AfterValidator(_amount)]
-    type: Literal["shock", "killing", "both"]
-    locations: Literal["one", "two", "all"]
+    type: Annotated[Literal["shock", "killing", "both"], in_plain_words(shock_and_killing="both")]
+    locations: Annotated[
+        Literal["one", "two", "all"],
+        in_plain_words(one_location="one", two_locations="two", two_adjacent_locations="two", all_locations="all"),
+    ]
     armor: bool = False
     """Whether armour works against it."""
 

@@ -8,17 +8,18 @@ from vtt_bridge.api import GMS, InvalidParams, Refused, Secret, Transaction, Val
 from vtt_plugins.contracts import percentile
 from vtt_plugins.contracts.characters import (
     DEAD,
-    UNCONSCIOUS,
     Character,
     CharacterId,
     Characters,
     SheetEdit,
     has_condition,
+    is_down,
 )
 from vtt_plugins.contracts.clock import Clock, Span
 from vtt_plugins.contracts.healing import Cure, Rested
 from vtt_plugins.contracts.pool_notation import PoolText
 from vtt_plugins.contracts.pools import SYSTEM, Attempt, Pools
+from vtt_plugins.contracts.qualities import BURNING
 from vtt_plugins.contracts.wounds import Wounds
 from vtt_plugins.healing.injuries import UNTREATED
 from vtt_plugins.healing.treatment import Treatments
@@ -133,12 +134,14 @@ class HealingPlugin(Treatments):
     def _doctors_round(self, tx: Transaction, care: Care) -> Attempt | None:
         if care.pool:
             return Attempt(pool=care.pool, roller="The doctor", wiggle="best", action="medicine")
-        if care.doctor and tx.subject(care.doctor) and not has_condition(tx, care.doctor, DEAD, UNCONSCIOUS):
+        if care.doctor and tx.subject(care.doctor) and not is_down(tx, care.doctor):
             return Attempt(character=care.doctor, stat="mind", skill="medicine", wiggle="best", action="medicine")
         return None
 
     def _check_care(self, tx: Transaction, care: Care) -> None:
         patient, characters = self._patient(tx, care.target), tx.use(Characters)
+        if has_condition(tx, patient.id, BURNING):
+            raise Refused(f"{patient.name} is on fire, and cannot rest until it is out (burn.extinguish)")
         if care.doctor and care.pool:
             raise InvalidParams("give either doctor or pool, not both")
         if (care.doctor or care.pool) and patient.system != SYSTEM:

@@ -1,10 +1,22 @@
 """Treatment that someone rolls for: first aid and medicine."""
 
-from vtt_bridge.api import EVERYONE, Event, Name, Refused, Transaction, Value, command, look_up, step, viewers_of
+from vtt_bridge.api import (
+    EVERYONE,
+    Event,
+    Name,
+    Refused,
+    Transaction,
+    Value,
+    command,
+    if_shown,
+    look_up,
+    step,
+    viewers_of,
+)
 from vtt_plugins.contracts.characters import DEAD, CharacterId, Characters, has_condition
-from vtt_plugins.contracts.clock import Clock, Span
+from vtt_plugins.contracts.clock import TIMER, Clock, Span
 from vtt_plugins.contracts.healing import Cure
-from vtt_plugins.contracts.pools import SYSTEM, Attempt, Pools, Roll, RollOptions
+from vtt_plugins.contracts.pools import SYSTEM, Attempt, NamedOptions, Pools, Roll
 from vtt_plugins.contracts.wounds import Boxes, Harm, Wounds
 from vtt_plugins.healing import injuries
 from vtt_plugins.healing.provider import Healer
@@ -13,7 +25,7 @@ _HARDEST = 10
 _MEDICINE_HOURS = 5
 
 
-class MedicineParams(RollOptions):
+class MedicineParams(NamedOptions):
     character: CharacterId
     """Who gives the treatment."""
     target: CharacterId
@@ -30,6 +42,8 @@ class Treatment(Value):
     location: str
     points: int = 0
     doctor: str | None = None
+    confidant: str | None = None
+    """The seat that rolled in private."""
 
 
 class Treating(Event):
@@ -54,10 +68,12 @@ class Treatments(Healer):
         if not params.equipment:
             raise Refused("first aid takes equipment")
         if not boxes.shock:
-            raise Refused(f"first aid heals only Shock, and the {place} has none")
+            raise _no_use(tx, params, f"first aid heals only Shock, and the {place} has none")
         if not injuries.use_one(tx, params.target, params.location):
-            raise Refused(f"first aid can be tried once for each injury, and every one on the {place} has had it")
-        attempt = attempt.but(difficulty=max(params.difficulty, min(boxes.shock + boxes.killing, _HARDEST)))
+            raise _no_use(
+                tx, params, f"first aid can be tried once for each injury, and every one on the {place} has had it"
+            )
+        attempt = attempt.at_least(min(boxes.shock + boxes.killing, _HARDEST), params.target, "if_shown")
         return tx.use(Pools).roll(
             tx, attempt, tx.later(self.bandage, Treatment(target=params.target, location=params.location))
         )
@@ -73,12 +89,13 @@ class Treatments(Healer):
     def medicine(self, tx: Transaction, params: MedicineParams) -> Roll:
         """Roll Mind and Medicine. After 5 minus width hours, height Killing at one location turns to Shock."""
         attempt, boxes = self._treating(tx, params, "medicine", "give treatment")
-        state = Treatment(target=params.target, location=params.location, doctor=params.character)
+        confidant = tx.seat.name if tx.visibility == "private" else None
+        state = Treatment(target=params.target, location=params.location, doctor=params.character, confidant=confidant)
         place = params.location.replace("_", " ")
         if not boxes.killing:
-            raise Refused(f"medicine treats Killing damage, and the {place} has none")
-        if tx.use(Clock).is_scheduled(tx, _timer(state)):
-            raise Refused(f"the {place} is already being treated; let the clock run")
+            raise _no_use(tx, params, f"medicine treats Killing damage, and the {place} has none")
+        if _is_known_to_be_under_way(tx, state):
+            raise _no_use(tx, params, f"the {place} is already being treated; let the clock run")
         return tx.use(Pools).roll(tx, attempt, tx.later(self.operate, state))
 
     @step("healing.operate")
@@ -106,11 +123,26 @@ class Treatments(Healer):
         healer = characters.actor(tx, params.character, SYSTEM)
         patient = self._patient(tx, params.target, SYSTEM)
         _, boxes = look_up("location", params.location, tx.use(Wounds).boxes(tx, patient.id))
-        characters.check_able(tx, healer, deed)
+        characters.take_action(tx, healer, deed)
         attempt = Attempt(
-            **params.options(), character=healer.id, stat="mind", skill=skill, action=skill, target=patient.id
+            **params.options_in(tx), character=healer.id, stat="mind", skill=skill, action=skill, target=patient.id
         )
         return attempt, boxes
+
+
+def _no_use(tx: Transaction, params: MedicineParams, reason: str) -> Refused:
+    """The reason would describe the wounds, so only those who may see them are given it."""
+    return Refused(reason if tx.may_see(if_shown(params.target)) else "that treatment would do no good there now")
+
+
+def _is_known_to_be_under_way(tx: Transaction, state: Treatment) -> bool:
+    """A treatment that the sender did not see cannot be grounds for refusing. A new one takes its place."""
+    timer = tx.get(TIMER, _timer(state))
+    if timer is None or tx.seat.role == "gm":
+        return timer is not None
+    begun = Treatment.model_validate(timer.then.state)
+    is_unseen = begun.doctor and tx.subject(begun.doctor) and not tx.may_see(viewers_of(begun.doctor))
+    return not is_unseen and (not timer.secret or begun.confidant == tx.seat.name)
 
 
 def _timer(state: Treatment) -> str:

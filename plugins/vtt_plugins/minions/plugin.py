@@ -21,7 +21,7 @@ from vtt_bridge.api import (
 from vtt_plugins.contracts import pools
 from vtt_plugins.contracts.characters import Character, CharacterId, Characters
 from vtt_plugins.contracts.damage import Blow, Damage
-from vtt_plugins.contracts.pools import Attempt, DiceSet, Pools, Roll, RollOptions, StatName
+from vtt_plugins.contracts.pools import Attempt, DiceSet, NamedOptions, Pools, Roll, StatName
 from vtt_plugins.contracts.wounds import Harm, Wounds
 from vtt_plugins.minions.sheet import HEADCOUNT, SYSTEM, TRAINING, Groups, Headcount, mark_if_defeated
 
@@ -36,7 +36,7 @@ class CheckParams(Value):
     """What they try. One that they have mastered needs no roll."""
 
 
-class DemoralizeParams(RollOptions):
+class DemoralizeParams(NamedOptions):
     character: CharacterId
     target: CharacterId
     stat: StatName | None = None
@@ -74,7 +74,7 @@ class MinionsPlugin(Groups):
         """Roll a group's dice against its Command or Skill rating. To attack with it, use ore.attack or a round."""
         characters = tx.use(Characters)
         group = characters.actor(tx, params.character, SYSTEM)
-        characters.check_able(tx, group, "act")
+        characters.take_action(tx, group, "act")
         training, count = TRAINING.of(tx, group.id), HEADCOUNT.of(tx, group.id).count
         if params.rating == "skill" and params.task and params.task in training.mastery:
             height = max(self.settings.mastery_height - count // self.settings.mastery_step, 1)
@@ -83,10 +83,8 @@ class MinionsPlugin(Groups):
             tx.emit(Mastered(character=group.id, task=params.task, set=dice), text, to=EVERYONE)
             return {"success": True, "set": dice}
         difficulty = getattr(training.ratings, params.rating)
-        attempt = Attempt(
-            character=group.id, pool=self._dice(count), difficulty=difficulty, action=params.task or params.rating
-        )
-        return tx.use(Pools).roll(tx, attempt)
+        attempt = Attempt(character=group.id, pool=self._dice(count), action=params.task or params.rating)
+        return tx.use(Pools).roll(tx, attempt.at_least(difficulty, group.id, "owner_of"))
 
     @command("minions.demoralize", role="player")
     def demoralize(self, tx: Transaction, params: DemoralizeParams) -> Roll:
@@ -96,18 +94,18 @@ class MinionsPlugin(Groups):
             characters.actor(tx, params.character, pools.SYSTEM),
             characters.target(tx, params.target, SYSTEM),
         )
-        characters.check_able(tx, character, "intimidate anyone", target=group.id)
+        characters.take_action(tx, character, "intimidate anyone", target=group.id)
         if not HEADCOUNT.of(tx, group.id).count:
             raise Refused(f"none of {group.name} are left to frighten")
         attempt = Attempt(
-            **params.options(),
+            **params.options_in(tx),
             character=character.id,
             stat=params.stat,
             skill=params.skill,
             action="demoralizing",
             target=group.id,
         )
-        attempt = attempt.but(difficulty=max(params.difficulty, TRAINING.of(tx, group.id).ratings.demoralization))
+        attempt = attempt.at_least(TRAINING.of(tx, group.id).ratings.demoralization, group.id, "owner_of")
         return tx.use(Pools).roll(tx, attempt, tx.later(self.lose_heart, Group(target=group.id)))
 
     @step("minions.lose_heart")

@@ -19,13 +19,12 @@ from vtt_bridge.api import (
     owner_of,
     rows,
 )
-from vtt_plugins.contracts.characters import Character, Characters, SheetEdit, SheetPart
+from vtt_plugins.contracts.characters import DEFEATED, Character, Characters, SheetEdit, SheetPart
 from vtt_plugins.contracts.damage import GEAR, Gear, Layer, Rating
 from vtt_plugins.contracts.pools import Face
 from vtt_plugins.contracts.wounds import Location
 
 SYSTEM = "minions"
-DEFEATED = "defeated"
 
 
 class Ratings(Value):

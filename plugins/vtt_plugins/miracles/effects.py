@@ -4,8 +4,9 @@ from vtt_bridge.api import Adjustment, Plugin, Refused, Transaction, adjust, hoo
 from vtt_plugins.contracts.damage import Blow, Force, Protection, Qualities, Wielded
 from vtt_plugins.contracts.damage_formula import read_formula
 from vtt_plugins.contracts.pool_notation import read_pool
-from vtt_plugins.contracts.pools import Attempt, PoolPlan, TraitDice
+from vtt_plugins.contracts.pools import Attempt, PoolPlan, TraitDice, names_of
 from vtt_plugins.contracts.powers import POWERS, Power, Strength, power_strength
+from vtt_plugins.contracts.wording import spoken
 from vtt_plugins.miracles.measures import MiracleSettings, check_within, measure
 
 
@@ -16,7 +17,7 @@ def powers_of(tx: Transaction, character: str) -> dict[str, Power]:
 
 def check_stands_alone(name: str, power: Power) -> None:
     if power.stat or power.skill:
-        raise Refused(f"{name} adds its dice to {power.stat or power.skill}; roll that instead")
+        raise Refused(spoken(f"{name} adds its dice to {power.stat or power.skill}; roll that instead"))
 
 
 class Effects(Plugin):
@@ -33,7 +34,7 @@ class Effects(Plugin):
     def ore_trait(self, tx: Transaction, dice: TraitDice, character: str, trait: str) -> list[Adjustment]:
         found = []
         for name, power in powers_of(tx, character).items():
-            if trait in (power.stat, power.skill):
+            if trait == power.stat or power.skill in names_of(trait):
                 more = read_pool(self.power(tx, character, name).dice).pool
                 dice = dice.but(
                     normal=dice.normal + more.normal, hard=dice.hard + more.hard, wiggle=dice.wiggle + more.wiggle

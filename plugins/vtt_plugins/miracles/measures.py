@@ -8,6 +8,7 @@ from vtt_bridge.api import Refused, Settings, Value, rows
 from vtt_plugins.contracts.damage import DamageText
 from vtt_plugins.contracts.pool_notation import read_pool
 from vtt_plugins.contracts.powers import Power
+from vtt_plugins.contracts.wording import counted, spoken
 
 TOUCH_YARDS = 1
 
@@ -48,4 +49,4 @@ def check_within(name: str, limits: Measures, yards: float | None, pounds: float
     )
     for what, wanted, limit, unit in asked:
         if wanted is not None and wanted > limit:
-            raise Refused(f"the {what} of {name} is {limit:g} {unit}, and this takes {wanted:g}")
+            raise Refused(f"the {what} of {spoken(name)} is {counted(limit, unit)}, and this takes {wanted:g}")

@@ -2,10 +2,12 @@
 
 from vtt_bridge.api import (
     EVERYONE,
+    GMS,
     InvalidParams,
     Kind,
     Name,
     Refused,
+    Secret,
     Transaction,
     Value,
     command,
@@ -17,10 +19,12 @@ from vtt_bridge.api import (
 )
 from vtt_plugins.contracts.characters import DEAD, CharacterId, Characters, has_condition
 from vtt_plugins.contracts.clock import Clock
+from vtt_plugins.contracts.combat import Combat
 from vtt_plugins.contracts.damage import Damage
 from vtt_plugins.contracts.healing import Cure, Healing
-from vtt_plugins.contracts.pools import SYSTEM, Attempt, DiceSet, Pools, Roll, RollOptions
+from vtt_plugins.contracts.pools import SYSTEM, Attempt, DiceSet, NamedOptions, Pools, Roll
 from vtt_plugins.contracts.powers import Power, Powers, Resisted, Use, Used
+from vtt_plugins.contracts.wording import spoken
 from vtt_plugins.contracts.wounds import Wounds
 from vtt_plugins.miracles.effects import Effects, check_stands_alone
 from vtt_plugins.miracles.measures import Measures, MiracleSettings, check_within, measure
@@ -28,7 +32,7 @@ from vtt_plugins.miracles.measures import Measures, MiracleSettings, check_withi
 _LEAST_WIDTH = 2
 
 
-class UseParams(RollOptions, Use):
+class UseParams(NamedOptions, Use):
     pass
 
 
@@ -46,6 +50,8 @@ class Influence(Value):
 
     width: int
     time: int
+    user: str | None = None
+    """None if the power was used in secret."""
 
 
 INFLUENCE = Kind("miracle.influence", Influence, gms_about)
@@ -72,7 +78,7 @@ class MiraclesPlugin(Effects, Powers):
             characters.target(tx, params.target)
         characters.check_able(tx, user, "use a power", target=params.target)
         use = Use(**params.model_dump(include=set(Use.model_fields)))
-        attempt = self.attempt(tx, use).but(**params.options())
+        attempt = self.attempt(tx, use).but(**params.options_in(tx))
         return tx.use(Pools).roll(tx, attempt, tx.later(self.finish, use))
 
     @step("miracle.finish")
@@ -87,17 +93,19 @@ class MiraclesPlugin(Effects, Powers):
         power = self.power(tx, use.character, use.power)
         check_stands_alone(use.power, power)
         if not (power.useful or power.heals or power.influences):
-            raise Refused(f"{use.power} has no Useful level; attack with it as a weapon, or defend with it in a round")
+            raise Refused(
+                f"{spoken(use.power)} has no Useful level; attack with it as a weapon, or defend with it in a round"
+            )
         check_within(use.power, measure(power, self.settings), use.yards, use.pounds, use.mph)
         if use.location:
             self._check_healing(tx, use, power)
         elif power.heals and not power.useful:
-            raise InvalidParams(f"{use.power} heals, so give the location to heal")
+            raise InvalidParams(f"{spoken(use.power)} heals, so give the location to heal")
         return Attempt(character=use.character, pool=power.dice, power=use.power, action="power", target=use.target)
 
     def _check_healing(self, tx: Transaction, use: Use, power: Power) -> None:
         if not power.heals or not tx.has(Healing):
-            raise Refused(f"{use.power} cannot heal" + (": the healing plugin is off" if power.heals else ""))
+            raise Refused(f"{spoken(use.power)} cannot heal" + (": the healing plugin is off" if power.heals else ""))
         patient = tx.use(Characters).get(tx, use.target or use.character)
         if patient.system != SYSTEM or has_condition(tx, patient.id, DEAD):
             raise Refused(
@@ -121,7 +129,8 @@ class MiraclesPlugin(Effects, Powers):
                 tx, patient, {use.location: Cure(killing=killing, shock=dice.width - killing)}, "miracle"
             )
         if power.influences and use.target:
-            tx.put(INFLUENCE, use.target, Influence(width=dice.width, time=tx.use(Clock).now(tx)))
+            user = None if _is_secret(tx, use) else use.character
+            tx.put(INFLUENCE, use.target, Influence(width=dice.width, time=tx.use(Clock).now(tx), user=user))
 
     def resist(self, tx: Transaction, target: str, width: int) -> None:
         name, influence = tx.use(Characters).get(tx, target).name, tx.get(INFLUENCE, target)
@@ -134,5 +143,16 @@ class MiraclesPlugin(Effects, Powers):
         else:
             tx.put(INFLUENCE, target, influence.but(width=left))
         # The power goes unnamed, since its user may be hidden.
-        text = f"{name} throws the power off." if failed else f"{name} fights the power down to width {left}."
-        tx.emit(Resisted(target=target, width=left, failed=failed), text, to=viewers_of(target))
+        text = f"{name} throws the power off." if failed else f"{name} fights the power."
+        saw_it = viewers_of(influence.user) if influence.user and tx.subject(influence.user) else GMS
+        width_left = Secret(saw_it, {"width": left}, "" if failed else f"(down to width {left})")
+        tx.emit(Resisted(target=target, failed=failed), text, to=viewers_of(target), secrets=[width_left])
+
+
+def _is_secret(tx: Transaction, use: Use) -> bool:
+    subjects = [tx.subject(id) for id in (use.character, use.target) if id]
+    return (
+        tx.visibility != "public"
+        or any(subject and subject.hidden for subject in subjects)
+        or (tx.has(Combat) and tx.use(Combat).acts_in_secret(tx, use.character))
+    )

@@ -20,12 +20,11 @@ from vtt_bridge.api import (
     look_up,
     rows,
 )
-from vtt_plugins.contracts.characters import Character, Characters, Conditions, SheetEdit, SheetPart
+from vtt_plugins.contracts.characters import DESTROYED, Character, Characters, Conditions, SheetEdit, SheetPart
 from vtt_plugins.contracts.damage import GEAR, Damage, Gear, Layer, Rating
 from vtt_plugins.contracts.wounds import BUILD, INJURIES, Boxes, Build, Location, Wounds
 
 SYSTEM = "object"
-DESTROYED = "destroyed"
 
 _Count = Annotated[int, Field(ge=1, le=10)]
 _Boxes = Annotated[int, Field(ge=1, le=1000)]

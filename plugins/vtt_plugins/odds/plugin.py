@@ -4,19 +4,17 @@ from typing import Any
 
 from pydantic import Field
 
-from vtt_bridge.api import Call, Name, Plugin, Refused, Transaction, Value, look_up, query
+from vtt_bridge.api import Call, Plugin, Refused, Transaction, Value, query
 from vtt_plugins.contracts import percentile, pools
 from vtt_plugins.contracts.characters import Characters
 from vtt_plugins.contracts.percentile import Check, Percentile
-from vtt_plugins.contracts.pools import Attempt, Face, Pools
+from vtt_plugins.contracts.pools import Attempt, Pools
 from vtt_plugins.odds.counting import chance_of_set
 
 _MOST_WIDTHS = 10
 
 
-class PoolParams(pools.RollParams):
-    difficulty: Face | Name = 1  # type: ignore[assignment]
-    """The least height that counts, or a row of the difficulties table, such as "hard"."""
+class PoolParams(pools.NamedOptions, pools.RollParams):
     width: int = Field(default=2, ge=2, le=100)
     """The least width that counts."""
 
@@ -47,9 +45,7 @@ class OddsPlugin(Plugin):
     def pool_odds(self, tx: Transaction, params: PoolParams) -> Odds:
         """Get the exact chance of a set, with wiggle dice set as well as they can be."""
         _check(tx, Pools, params.character, pools.SYSTEM)
-        given = params.model_dump(exclude={"width"})
-        if isinstance(params.difficulty, str):
-            given["difficulty"] = look_up("difficulty", params.difficulty, tx.tables.get("ore.difficulties", {}))[1]
+        given = {**params.model_dump(exclude={"width"}), **params.options_in(tx)}
         pool, difficulty, gobble = tx.use(Pools).plan(tx, Attempt(**given))
         if gobble:
             raise Refused("a plugin gives this roll gobble dice, and the odds of those are not worked out")

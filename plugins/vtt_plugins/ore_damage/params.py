@@ -7,13 +7,13 @@ from pydantic import Field
 from vtt_bridge.api import Name, Value
 from vtt_plugins.contracts.characters import CharacterId, CharacterIds
 from vtt_plugins.contracts.damage import Layers, Rating
-from vtt_plugins.contracts.pools import Face, RollParams
+from vtt_plugins.contracts.pools import Face, NamedOptions, RollParams
 from vtt_plugins.contracts.wounds import MOST_HARM
 
 _Points = Annotated[int, Field(ge=0, le=MOST_HARM)]
 
 
-class AttackParams(RollParams):
+class AttackParams(NamedOptions, RollParams):
     character: CharacterId
     """Who attacks."""
     target: CharacterId

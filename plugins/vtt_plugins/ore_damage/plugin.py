@@ -46,6 +46,9 @@ class OreDamagePlugin(Plugin, Damage):
     def spread(self, tx: Transaction, blow: Blow, harms: Mapping[str, Harm]) -> dict[str, Harm]:
         return striking.spread(tx, self._covered(tx, blow), harms, self.settings)
 
+    def width_left(self, tx: Transaction, blow: Blow) -> int:
+        return striking.width_left(tx, self._covered(tx, blow), self.settings)
+
     def _covered(self, tx: Transaction, blow: Blow) -> Blow:
         return blow.but(cover=self.layers(tx, blow.target, blow.cover)) if blow.cover else blow
 
@@ -94,6 +97,7 @@ class OreDamagePlugin(Plugin, Damage):
         if params.more_targets and not volley.every_set:
             raise Refused("only a spray or a group hits several targets; for multiple actions, use combat.act")
         given = {name: getattr(params, name) for name in (*RollParams.model_fields, "target", "yards")}
+        given |= params.options_in(tx)
         if params.pool is None and not params.stat and not params.skill:
             given = {name: value for name, value in given.items() if name not in ("pool", "stat", "skill")}
         attempt = self.attempt(tx, attacker, arms, spray=params.spray).but(**given)

@@ -22,6 +22,7 @@ from vtt_plugins.contracts.damage import (
     ore_wound,
 )
 from vtt_plugins.contracts.damage_formula import read_formula
+from vtt_plugins.contracts.wording import the
 from vtt_plugins.contracts.wounds import Harm, Location, Wounds, location_at
 from vtt_plugins.ore_damage import armor
 from vtt_plugins.ore_damage.settings import DamageSettings
@@ -35,7 +36,7 @@ def strike(tx: Transaction, blow: Blow, settings: DamageSettings) -> Dealt:
     landed = _through_armor(tx, blow, hit, look_up("location", hit.location, body)[1], settings)
     if blow.arms is None or blow.arms.damage:
         name = tx.use(Characters).get(tx, blow.target).name
-        place = f" in the {hit.location.replace('_', ' ')}" if len(body) > 1 else ""
+        place = f" in {the(hit.location)}" if len(body) > 1 else ""
         event = Damaged(target=blow.target, attacker=blow.attacker, weapon=blow.weapon, location=hit.location)
         figures = Secret(seen, dict(landed.dealt), f"({landed.dealt})")
         tx.emit(event, f"{name} is hit{place}.", to=viewers_of(blow.target), secrets=[figures])
@@ -62,6 +63,14 @@ def spread(tx: Transaction, blow: Blow, harms: Mapping[str, Harm], settings: Dam
     )
     _take(tx, blow, dealt)
     return dealt
+
+
+def width_left(tx: Transaction, blow: Blow, settings: DamageSettings) -> int:
+    body = tx.use(Wounds).locations(tx, blow.target)
+    hit = tx.stage(ore_hit, _hit(blow, body), to=if_shown(blow.target), blow=blow)
+    location = look_up("location", hit.location, body)[1]
+    width = hit.width - (0 if blow.ignore_armor else _armor_left(tx, blow, hit, location, settings)[1])
+    return width if width >= armor.LEAST_WIDTH else 0
 
 
 def _take(tx: Transaction, blow: Blow, harms: dict[str, Harm]) -> None:

@@ -5,6 +5,7 @@ from vtt_plugins.contracts.characters import Character, Characters
 from vtt_plugins.contracts.damage import GEAR, Reach, Wielded, ore_weapon, weapon_named
 from vtt_plugins.contracts.pools import ABILITIES, SYSTEM, Attempt, Pools
 from vtt_plugins.contracts.qualities import WeaponQualities
+from vtt_plugins.contracts.wording import spoken
 from vtt_plugins.ore_damage.settings import DamageSettings
 
 _USUAL_REACH: dict[str, Reach] = {"brawling": "melee", "melee_weapon": "melee", "athletics": "thrown"}
@@ -29,7 +30,7 @@ def _fallback(tx: Transaction, wielder: str | None) -> str:
 
 def attempt(tx: Transaction, attacker: Character, arms: Wielded, spray: bool) -> Attempt:
     if spray and not (arms.spray and tx.has(WeaponQualities)):
-        cause = "the qualities plugin is off" if arms.spray else f"{arms.name} has no Spray"
+        cause = "the qualities plugin is off" if arms.spray else f"{spoken(arms.name)} has no Spray"
         raise Refused(f"only a weapon with Spray can spray, and {cause}")
     base = Attempt(
         character=attacker.id,

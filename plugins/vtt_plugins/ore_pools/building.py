@@ -82,7 +82,7 @@ def _build_one(tx: Transaction, attempt: Attempt, settings: PoolSettings) -> Bui
         aid=attempt.extra_time + attempt.aim,
         gobble=gobble,
     )
-    plan = tx.stage(ore_pool, plan, to=audience, attempt=attempt)
+    plan = tx.stage(ore_pool, plan, to=audience & attempt.veil.audience if attempt.veil else audience, attempt=attempt)
     bonus, penalty = plan.bonus + min(plan.aid, settings.most_aid), max(plan.penalty - plan.offset, 0)
     pool = Pool(plan.normal, plan.hard, plan.wiggle)
     pool = rules.pool_to_roll(pool, bonus - penalty, settings.cap, settings.trimming_cancels_penalties)
@@ -111,7 +111,7 @@ def _base(tx: Transaction, attempt: Attempt, settings: PoolSettings) -> tuple[At
 
 
 def usual_stat(abilities: Abilities, skill: str, settings: PoolSettings) -> StatName | None:
-    own = abilities.skills.get(skill)
+    own = abilities.skills.get(abilities.name_for(skill))
     return own.stat if own and own.stat else settings.skills.get(skill)
 
 
@@ -124,7 +124,8 @@ def dice(tx: Transaction, character: str, trait: str, abilities: Abilities) -> P
     if trait in Stats.model_fields:
         written = getattr(abilities.stats, trait)
     else:
-        written = abilities.skills[trait].dice if trait in abilities.skills else "0d"
+        skill = abilities.skills.get(abilities.name_for(trait))
+        written = skill.dice if skill else "0d"
     found = TraitDice(**read_pool(written).pool._asdict())
     found = tx.stage(ore_trait, found, to=owner_of(character), character=character, trait=trait)
     return Pool(found.normal, found.hard, found.wiggle) if found.usable else Pool()

@@ -6,12 +6,11 @@ from vtt_bridge.api import (
     Call,
     InvalidParams,
     Later,
-    Name,
     Plugin,
+    Secret,
     Transaction,
     command,
     hook,
-    look_up,
     notation,
     step,
 )
@@ -25,6 +24,7 @@ from vtt_plugins.contracts.pools import (
     Dice,
     DiceSet,
     Face,
+    NamedOptions,
     Planned,
     Pools,
     Reading,
@@ -38,12 +38,11 @@ from vtt_plugins.contracts.pools import (
 )
 from vtt_plugins.ore_pools import building, rules
 from vtt_plugins.ore_pools.building import PoolSettings, private
-from vtt_plugins.ore_pools.reporting import InHand, announce
+from vtt_plugins.ore_pools.reporting import InHand, announce, as_shown
 
 
-class NamedRollParams(RollParams):
-    difficulty: Face | Name = 1  # type: ignore[assignment]
-    """The least height that counts, or a row of the difficulties table, such as "hard"."""
+class NamedRollParams(NamedOptions, RollParams):
+    pass
 
 
 class OrePoolsPlugin(Plugin, Pools):
@@ -57,10 +56,7 @@ class OrePoolsPlugin(Plugin, Pools):
         if params.character is not None:
             characters = tx.use(Characters)
             characters.check_able(tx, characters.actor(tx, params.character, SYSTEM), "roll", awake=False)
-        given = params.__dict__
-        if isinstance(params.difficulty, str):
-            given = {**given, "difficulty": look_up("difficulty", params.difficulty, self.settings.difficulties)[1]}
-        return self.roll(tx, Attempt(**given))
+        return self.roll(tx, Attempt(**{**params.__dict__, **params.options_in(tx)}))
 
     def stat_for(self, tx: Transaction, character: str, skill: str) -> StatName | None:
         return building.stat_for(tx, character, skill, self.settings)
@@ -99,11 +95,12 @@ class OrePoolsPlugin(Plugin, Pools):
             return self.place_wiggle(tx, hand, attempt.wiggle)
         roll, dice = _so_far(hand), "1 wiggle die" if hand.wiggle == 1 else f"{hand.wiggle} wiggle dice"
         announce(tx, hand, roll, f"{dice} to set")
-        best = rules.best_wiggle(hand.faces, hand.wiggle, attempt.difficulty, gobble)
+        known = attempt.veil.asked if attempt.veil and not tx.may_see(attempt.veil.audience) else attempt.difficulty
+        best = rules.best_wiggle(hand.faces, hand.wiggle, known, gobble)
         data = {"character": attempt.character, "faces": hand.faces, "wiggle": hand.wiggle, "best": best}
         prompt = f'Set {dice}: answer with a list of faces, such as {best}, or "best".'
         tx.ask(prompt, tx.later(self.place_wiggle, hand), data=data)
-        return roll
+        return _result(tx, hand, roll)
 
     @step("ore.wiggle")
     def place_wiggle(self, tx: Transaction, hand: InHand, answer: list[Face] | Literal["best"]) -> Roll:
@@ -122,7 +119,7 @@ class OrePoolsPlugin(Plugin, Pools):
         options = [(each.height, str(each)) for each in usable]
         data = {"character": hand.attempt.character, "faces": hand.faces, "sets": usable}
         tx.ask("Which set? Answer with its height.", tx.later(self.use_set, hand), options=options, data=data)
-        return roll
+        return _result(tx, hand, roll)
 
     @step("ore.set")
     def use_set(self, tx: Transaction, hand: InHand, answer: Face) -> Roll:
@@ -134,7 +131,8 @@ class OrePoolsPlugin(Plugin, Pools):
     ) -> Roll:
         attempt = hand.attempt
         used = tx.stage(ore_reading, Reading(set=chosen), to=private(attempt), attempt=attempt, faces=[*hand.faces]).set
-        mishap = used is None and self.settings.reports_mishaps and not attempt.determined
+        success = used is not None or (attempt.faces_only and bool(hand.faces))
+        mishap = not success and self.settings.reports_mishaps and not attempt.determined
         roll = Roll(
             faces=hand.faces,
             sets=sets,
@@ -142,7 +140,7 @@ class OrePoolsPlugin(Plugin, Pools):
             natural=hand.natural,
             difficulty=attempt.difficulty,
             set=used,
-            success=used is not None,
+            success=success,
             gobbled=gobbled,
             botch=mishap and rules.is_botch(hand.faces),
             near_miss=mishap and chosen is None and bool(sets),
@@ -151,7 +149,7 @@ class OrePoolsPlugin(Plugin, Pools):
         tx.collect(ore_finished, attempt=attempt, roll=roll)
         if hand.then:
             tx.resume(hand.then, roll)
-        return roll
+        return _result(tx, hand, roll)
 
     @notation("6d+2hd+1wd")
     def read_notation(self, text: str) -> Call | None:
@@ -180,6 +178,12 @@ def _check_wiggle(faces: list[int], dice: int) -> None:
         raise InvalidParams(
             f'give one face for each wiggle die, {dice} in all, such as {[10] * dice}, or "best" (got {len(faces)})'
         )
+
+
+def _result(tx: Transaction, hand: InHand, roll: Roll) -> Roll:
+    if veil := hand.attempt.veil:
+        tx.confide(Secret(veil.audience, {"difficulty": roll.difficulty}))
+    return as_shown(hand.attempt, roll)
 
 
 def _so_far(hand: InHand) -> Roll:

@@ -20,8 +20,16 @@ class InHand(Value):
     then: Later | None
 
 
+def as_shown(attempt: Attempt, roll: Roll) -> Roll:
+    return roll.but(difficulty=attempt.veil.asked) if attempt.veil else roll
+
+
 def announce(tx: Transaction, hand: InHand, roll: Roll, waiting_for: str = "") -> None:
-    attempt = hand.attempt
+    attempt, veiled = hand.attempt, []
+    if attempt.veil:
+        words = f"(difficulty {roll.difficulty})" if roll.difficulty != attempt.veil.asked else ""
+        veiled = [Secret(attempt.veil.audience, {"difficulty": roll.difficulty}, words)]
+    roll = as_shown(attempt, roll)
     event = (Rolling if waiting_for else Rolled)(
         **roll.__dict__,
         character=attempt.character,
@@ -30,18 +38,22 @@ def announce(tx: Transaction, hand: InHand, roll: Roll, waiting_for: str = "") -
         weapon=attempt.weapon,
         power=attempt.power,
     )
-    text = f"{_doer(tx, hand)} {_dice(roll)}: {waiting_for or _outcome(roll)}."
+    outcome = waiting_for or ("" if attempt.faces_only else _outcome(roll))
+    text = f"{_doer(tx, hand)} {_dice(roll)}{outcome and ': '}{outcome}."
     details = {"pool": hand.pool, "stat": attempt.stat, "skill": attempt.skill}
     if attempt.character is None:
         tx.emit(
             event,
             text,
             to=EVERYONE,
-            secrets=[Secret(EVERYONE, {"pool": hand.pool}, f"({hand.pool}{hand.source.removeprefix('as given')})")],
+            secrets=[
+                Secret(EVERYONE, {"pool": hand.pool}, f"({hand.pool}{hand.source.removeprefix('as given')})"),
+                *veiled,
+            ],
         )
     else:
         aside = Secret(owner_of(attempt.character), details, f"({hand.pool}: {hand.source})")
-        tx.emit(event, text, to=viewers_of(attempt.character), secrets=[aside])
+        tx.emit(event, text, to=viewers_of(attempt.character), secrets=[aside, *veiled])
 
 
 def _doer(tx: Transaction, hand: InHand) -> str:
@@ -69,6 +81,8 @@ def _grouped(dice: DiceSet) -> str:
 def _outcome(roll: Roll) -> str:
     if roll.set:
         return f"success with {roll.set}"
+    if roll.near_miss and any(each.height >= roll.difficulty for each in roll.sets):
+        return "a near miss"
     if roll.near_miss:
         return f"a near miss, below difficulty {roll.difficulty}"
     return "a botch" if roll.botch else "failure"

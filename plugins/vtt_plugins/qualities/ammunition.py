@@ -21,6 +21,7 @@ from vtt_plugins.contracts.characters import CharacterId, Characters, SheetPart
 from vtt_plugins.contracts.damage import Damage
 from vtt_plugins.contracts.pool_notation import Pool
 from vtt_plugins.contracts.pools import SYSTEM, Attempt
+from vtt_plugins.contracts.wording import spoken
 
 
 class Ammunition(Value):
@@ -54,32 +55,33 @@ class Loading(Plugin):
         characters = tx.use(Characters)
         character = characters.actor(tx, params.character, SYSTEM)
         arms = tx.use(Damage).weapon(tx, params.weapon, character.id)
-        characters.check_able(tx, character, "reload")
+        characters.take_action(tx, character, "reload")
         left = AMMUNITION.of(tx, character.id).ammunition
         if arms.name not in left:
-            raise Refused(f"{character.name}'s {arms.name} is full, or has no capacity and never runs dry")
+            raise Refused(f"{character.name}'s {spoken(arms.name)} is full, or has no capacity and never runs dry")
         tx.put(AMMUNITION, character.id, Ammunition(ammunition={n: r for n, r in left.items() if n != arms.name}))
         text = f"{character.name} reloads the {arms.name.replace('_', ' ')}."
         tx.emit(Reloaded(character=character.id, weapon=arms.name), text, to=viewers_of(character.id))
 
     @hook
     def ore_allowed(self, tx: Transaction, attempt: Attempt, pool: Pool) -> None:
-        if attempt.weapon:
-            _after_firing(tx, attempt, pool)
+        _after_firing(tx, attempt.character, [attempt, *attempt.also], pool)
 
     @hook
     def ore_picked_up(self, tx: Transaction, attempt: Attempt, pool: Pool) -> None:
-        if attempt.weapon and attempt.character and (left := _after_firing(tx, attempt, pool)):
+        if attempt.character and (left := _after_firing(tx, attempt.character, [attempt], pool)):
             tx.put(AMMUNITION, attempt.character, left)
 
 
-def _after_firing(tx: Transaction, attempt: Attempt, pool: Pool) -> Ammunition | None:
-    who, weapon = attempt.character, attempt.weapon
-    if who is None or weapon is None or not attempt.capacity or tx.use(Characters).get(tx, who).system != SYSTEM:
+def _after_firing(tx: Transaction, who: str | None, actions: list[Attempt], pool: Pool) -> Ammunition | None:
+    capacities = {action.weapon: action.capacity for action in actions if action.weapon and action.capacity}
+    if who is None or not capacities or tx.use(Characters).get(tx, who).system != SYSTEM:
         return None
-    rounds = AMMUNITION.of(tx, who).ammunition
-    left, needed = rounds.get(weapon, attempt.capacity), pool.size if attempt.burst else 1
-    if needed > left:
-        name = weapon.replace("_", " ")
-        raise Refused(f"that takes {needed} of the {name}'s rounds, and it has {left}; use weapon.reload")
-    return Ammunition(ammunition={**rounds, weapon: left - needed})
+    rounds = dict(AMMUNITION.of(tx, who).ammunition)
+    for weapon, capacity in capacities.items():
+        left = rounds.get(weapon, capacity)
+        needed = sum(pool.size if action.burst else 1 for action in actions if action.weapon == weapon)
+        if needed > left:
+            raise Refused(f"that takes {needed} of the {spoken(weapon)}'s rounds, and it has {left}; use weapon.reload")
+        rounds[weapon] = left - needed
+    return Ammunition(ammunition=rounds)

@@ -20,10 +20,10 @@ from vtt_plugins.contracts.characters import DEAD, UNCONSCIOUS, Character, Chara
 from vtt_plugins.contracts.clock import Clock, Span
 from vtt_plugins.contracts.damage import Blow, Damage
 from vtt_plugins.contracts.pools import SYSTEM, Attempt, Pools, Roll
+from vtt_plugins.contracts.qualities import BURNING, SWAT
 from vtt_plugins.contracts.wounds import INJURIES, Harm, Wounds, with_role
 
-BURNING, PANICKING = "burning", "panicking"
-_SWAT = "put out flames"
+PANICKING = "panicking"
 
 
 class Fire(Value):
@@ -96,7 +96,7 @@ class Burn(Plugin):
         target = characters.target(tx, params.target)
         helper = params.character or (None if tx.seat.role == "gm" else target.id)
         if helper:
-            characters.check_able(tx, characters.actor(tx, helper, SYSTEM), _SWAT, target=target.id)
+            characters.take_action(tx, characters.actor(tx, helper, SYSTEM), SWAT, target=target.id)
         if not has_condition(tx, target.id, BURNING):
             raise Refused(f"{target.name} is not on fire")
         if helper is None:
@@ -126,5 +126,5 @@ class Burn(Plugin):
     def before_action(self, tx: Transaction, character: Character, deed: str, target: str | None) -> None:
         # Panic without flames could never be swatted out, as when a GM takes only "burning" off the sheet.
         is_frantic = has_condition(tx, character.id, PANICKING) and has_condition(tx, character.id, BURNING)
-        if is_frantic and (deed, target) != (_SWAT, character.id):
+        if is_frantic and (deed, target) != (SWAT, character.id):
             raise Refused(f"{character.name} is panicking, and can only swat at the flames (burn.extinguish)")

@@ -3,7 +3,7 @@
 from vtt_bridge.api import Event, Transaction, if_shown
 from vtt_plugins.contracts.characters import Characters
 from vtt_plugins.contracts.damage import GEAR, Blow, Damage
-from vtt_plugins.contracts.wounds import Wounds
+from vtt_plugins.contracts.wounds import INJURIES, Wounds
 
 
 class ArmorDestroyed(Event):
@@ -14,7 +14,10 @@ class ArmorDestroyed(Event):
 
 
 def destroy_armor(tx: Transaction, blow: Blow, locations: list[str], penetration: int) -> None:
-    target = blow.target
+    target, characters = blow.target, tx.use(Characters)
+    # A group's armour is that of each member, and those who are left still have theirs.
+    if not characters.has_part(tx, characters.get(tx, target), INJURIES):
+        return
     gear, body = GEAR.of(tx, target), tx.use(Wounds).locations(tx, target)
     layers, cover = list(gear.armor), tx.use(Damage).layers(tx, target, blow.cover)
     for name in locations:
@@ -32,5 +35,5 @@ def destroy_armor(tx: Transaction, blow: Blow, locations: list[str], penetration
             )
     if layers != gear.armor:
         tx.put(GEAR, target, gear.but(armor=[layer for layer in layers if layer.lar or layer.har]))
-        name = tx.use(Characters).get(tx, target).name
+        name = characters.get(tx, target).name
         tx.emit(ArmorDestroyed(target=target), f"{name}'s armour is blown apart.", to=if_shown(target))

@@ -4,7 +4,7 @@ from vtt_bridge.api import Adjustment, Event, Kind, Transaction, Value, adjust, 
 from vtt_plugins.contracts.characters import DEAD, Characters, has_condition
 from vtt_plugins.contracts.clock import Clock, Span
 from vtt_plugins.contracts.damage import Blow, Damage, Landed
-from vtt_plugins.contracts.pools import Attempt, PoolPlan, Pools
+from vtt_plugins.contracts.pools import SYSTEM, Attempt, PoolPlan, Pools
 from vtt_plugins.contracts.qualities import WeaponQualities
 from vtt_plugins.contracts.wounds import Harm, Wounds
 from vtt_plugins.qualities.ammunition import Loading
@@ -52,7 +52,8 @@ class QualitiesPlugin(Area, Burn, Loading, WeaponQualities):
             destroy_armor(tx, blow, [landed.location], penetration)
         if arms.burn and landed.width:
             self._ignite(tx, blow.but(follow_up=hurt), penetration)
-        if arms.daze and landed.width and not has_condition(tx, blow.target, DEAD):
+        is_person = tx.use(Characters).get(tx, blow.target).system == SYSTEM
+        if arms.daze and landed.width and is_person and not has_condition(tx, blow.target, DEAD):
             self.daze(tx, blow.target, landed.width, chemical=arms.chemical)
 
     def daze(self, tx: Transaction, target: str, width: int, *, chemical: bool = False) -> None:

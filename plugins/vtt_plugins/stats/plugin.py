@@ -24,10 +24,8 @@ from vtt_plugins.contracts.characters import Character, CharacterId, Characters,
 from vtt_plugins.contracts.clock import Clock, Span
 from vtt_plugins.contracts.damage import Force, Wielded
 from vtt_plugins.contracts.pools import SYSTEM, Attempt, Pools, Roll, StatChoice, StatName
-from vtt_plugins.contracts.stats import BodyEffects, Gift, Stats
+from vtt_plugins.contracts.stats import OBEYING, BodyEffects, Gift, Stats
 from vtt_plugins.contracts.wounds import Wounds, with_role
-
-OBEYING = "obeying"
 
 
 class Threshold(Value):
@@ -109,7 +107,7 @@ class StatsPlugin(Plugin, Stats):
         """With Command 10d, roll to give an order that takes up the target's next round. Put the order in `label`."""
         characters = tx.use(Characters)
         leader, target = characters.actor(tx, params.character, SYSTEM), characters.target(tx, params.target)
-        characters.check_able(tx, leader, "give an order", target=target.id)
+        characters.take_action(tx, leader, "give an order", target=target.id)
         characters.check_awake(tx, target, "obey an order")
         if not self.has_gift(tx, leader.id, "gives_orders"):
             needed = self.settings.gifts["gives_orders"]

@@ -16,7 +16,7 @@ from vtt_bridge.api import (
     query,
     viewers_of,
 )
-from vtt_plugins.contracts.characters import DEAD, UNCONSCIOUS, CharacterId, Characters, has_condition
+from vtt_plugins.contracts.characters import CharacterId, Characters, is_down
 from vtt_plugins.contracts.clock import Clock, Span
 from vtt_plugins.contracts.percentile import ABILITIES, SYSTEM, Check, Percentile
 from vtt_plugins.turns import order
@@ -175,7 +175,7 @@ class TurnsPlugin(Plugin):
         fighters = order.in_order(tx)
         ids, last = list(fighters), order.acting(fighters, round)
         for id in ids[ids.index(last) + 1 :] if last else ids:
-            if not has_condition(tx, id, DEAD, UNCONSCIOUS):
+            if not is_down(tx, id):
                 tx.put(FIGHTER, id, fighters[id].but(last_turn=round))
                 name = tx.use(Characters).get(tx, id).name
                 tx.emit(TurnBegan(character=id), f"It is {name}'s turn.", to=viewers_of(id))

@@ -64,7 +64,11 @@ class Automatic(Ledger):
                 )
         for action in (attempt, *attempt.also):
             # Counted on the dice as they fell, since a set that was gobbled is no failure of the power.
-            if action.power and not any(roll.faces.count(face) > 1 for face in roll.faces if face >= action.difficulty):
+            if (
+                action.power
+                and not action.faces_only
+                and not any(roll.faces.count(face) > 1 for face in roll.faces if face >= action.difficulty)
+            ):
                 self.lose(tx, who, 1, "power_failure")
                 break
 

@@ -24,6 +24,7 @@ from vtt_plugins.contracts.clock import Clock, Span
 from vtt_plugins.contracts.healing import Rested
 from vtt_plugins.contracts.pools import Attempt, Pools, Roll
 from vtt_plugins.contracts.willpower import Will
+from vtt_plugins.contracts.wording import the
 from vtt_plugins.contracts.wounds import Boxes, Wounds, with_role
 from vtt_plugins.willpower.automatic import Automatic, Whose
 from vtt_plugins.willpower.ledger import has_will, spendable, will_of
@@ -100,7 +101,7 @@ class Endurance(Automatic):
         )
         if after is None:
             raise Refused(
-                f"only this round's damage can be shaken off, and the {params.location} has not taken that much"
+                f"only this round's damage can be shaken off, and {the(params.location)} has not taken that much"
             )
         will = self.spend(tx, character.id, cost, "shake_off")
         tx.use(Wounds).mend(tx, character.id, {params.location: after})

@@ -30,6 +30,7 @@ from vtt_plugins.contracts.willpower import MOST_POINTS, WILL, Will, willpower_w
 from vtt_plugins.willpower.ledger import Ledger, will_of
 
 WAYS = ("gift", "improvement", "inspiration", "intuition", "resist", "shake_off", "stay_alive", "wake_up")
+_AS_PRINTED = {"shake_it_off": "shake_off", "resist_influence": "resist"}
 MOST_INSPIRATION = 2
 
 Cost = Annotated[int, Field(ge=1, le=MOST_POINTS)]
@@ -88,6 +89,7 @@ class Spending(Ledger):
         target = tx.use(Characters).target(tx, params.target, SYSTEM)
         if target.id == giver.id:
             raise Refused("a gift has to go to someone else")
+        params = params.but(only_for=_AS_PRINTED.get(params.only_for or "", params.only_for))
         ways = [*WAYS, *tx.collect(willpower_way)]
         if params.only_for and params.only_for not in ways:
             raise InvalidParams(unknown("way to spend Willpower", params.only_for, ways))
@@ -113,13 +115,12 @@ class Spending(Ledger):
             stats = abilities.stats.but(**{params.stat: more(getattr(abilities.stats, params.stat))})
             tx.put(ABILITIES, id, abilities.but(stats=stats))
         elif params.skill:
-            skill = abilities.skills.get(params.skill) or Skill(
-                stat=tx.use(Pools).stat_for(tx, id, params.skill), dice="0d"
-            )
+            name = abilities.name_for(params.skill)
+            skill = abilities.skills.get(name) or Skill(stat=tx.use(Pools).stat_for(tx, id, params.skill), dice="0d")
             tx.put(
                 ABILITIES,
                 id,
-                abilities.but(skills={**abilities.skills, params.skill: skill.but(dice=more(skill.dice))}),
+                abilities.but(skills={**abilities.skills, name: skill.but(dice=more(skill.dice))}),
             )
         else:
             listed = POWERS.of(tx, id)

@@ -34,6 +34,7 @@ from vtt_plugins.contracts.stats import Stats
 from vtt_plugins.contracts.wounds import (
     BUILD,
     INJURIES,
+    TORSO_FILLED,
     Boxes,
     Harm,
     Injuries,
@@ -116,11 +117,7 @@ class WoundsPlugin(Plugin, Wounds):
     @hook
     def ore_pool(self, tx: Transaction, pool: PoolPlan, attempt: Attempt) -> Adjustment | None:
         who = attempt.character
-        if (
-            who is None
-            or attempt.stat not in ("body", "coordination")
-            or not has_condition(tx, who, rules.TORSO_FILLED)
-        ):
+        if who is None or attempt.stat not in ("body", "coordination") or not has_condition(tx, who, TORSO_FILLED):
             return None
         if tx.has(Stats) and tx.use(Stats).has_gift(tx, who, "ignores_pain"):
             return None

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 
 from vtt_plugins.contracts.characters import DEAD, UNCONSCIOUS
-from vtt_plugins.contracts.wounds import MOST_HARM, Boxes, Harm, Location
+from vtt_plugins.contracts.wounds import MOST_HARM, TORSO_FILLED, Boxes, Harm, Location
 
-TORSO_FILLED = "torso_filled"
 TORSO_PENALTY = 4
 
 

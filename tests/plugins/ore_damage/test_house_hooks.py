@@ -97,7 +97,7 @@ async def test_a_plugin_forbids_absorbs_and_weakens(host):
     for other in ("priest", "ghost"):
         await table.create(other, "ore")
     assert await refused(table, table.gm, "ore.attack", character=id, target="priest") == "nobody may attack a priest"
-    assert await refused(table, table.p1, "ore.roll", pool=8, bonus=1) == "nine is unlucky"
+    assert await refused(table, table.gm, "ore.roll", character=id, pool=8, bonus=1) == "nine is unlucky"
     await hurt(table, "ghost", "head", killing=4)
     assert await marks(table, "ghost") == {}
     assert pick(await table.gm.call("miracle.get", character=id, power="fly"), "dice", "range") == ("1d", 10)
