@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
-from vtt_bridge.host import openrpc
 from vtt_bridge.host.folder import DataFolder
 from vtt_bridge.host.load import load_rules
 from vtt_bridge.host.settings import settings_model
@@ -16,7 +15,7 @@ from vtt_bridge.host.sources import built_in_plugins
 from vtt_bridge.kernel.core import Core
 from vtt_bridge.kernel.request import Options
 from vtt_bridge.kernel.values import Value
-from vtt_bridge.server.signatures import SERVER_METHODS
+from vtt_bridge.server.signatures import describe_rules
 
 FOLDER = Path(__file__).with_name("reference")
 NOTICE = "<!-- Made by docs/make_reference.py. Edit the code, and run that again. -->"
@@ -29,8 +28,7 @@ Schema = dict[str, Any]
 def pages() -> dict[str, str]:
     with tempfile.TemporaryDirectory() as data:
         rules = load_rules(DataFolder(Path(data)).create_campaign("reference"))
-    signatures = [*SERVER_METHODS.values(), *(method.signature for method in rules.methods.values())]
-    document = openrpc.document("reference", signatures, rules.events)
+    document = describe_rules("reference", rules)
     made = {"methods": methods(document), "events": events(document), "hooks": hooks(), "settings": settings()}
     return {f"{name}.md": "\n".join([f"# {name.title()}", "", NOTICE, "", *lines, ""]) for name, lines in made.items()}
 

@@ -19,8 +19,8 @@ OWNED = Kind("house.owned", Note, owner_of)
 """
 
 
-def doing(body, params=""):
-    return {"house": f"{HEAD}\n@command('house.go', role='player')\ndef go(tx{params}):\n    {body}\n"}
+def doing(body):
+    return {"house": f"{HEAD}\n@command('house.go', role='player')\ndef go(tx):\n    {body}\n"}
 
 
 @pytest.mark.parametrize(
@@ -40,19 +40,20 @@ async def test_it_fails_one_command_and_changes_nothing(host, body, words):
     assert (await table.p1.call("ore.roll", pool=2))["seq"] == 1
 
 
-async def test_a_validator_that_raises_is_the_plugins_fault(host):
+@pytest.mark.parametrize(("slip", "words"), [("{}[n]", "KeyError"), ("__import__('sys').exit(3)", "SystemExit")])
+async def test_a_validator_that_raises_is_the_plugins_fault(host, slip, words):
     picky = """
 class Picky(Value):
     n: int
     @field_validator("n")
     @classmethod
     def look(cls, n):
-        return {}[n]
+        return SLIP
 @command("house.go")
 def go(tx, params: Picky): ...
 """
-    table = await host.table(plugins={"house": HEAD + picky})
-    assert "KeyError" in await table.gm.fails("plugin_failed", "house.go", n=1)
+    table = await host.table(plugins={"house": HEAD + picky.replace("SLIP", slip)})
+    assert words in await table.gm.fails("plugin_failed", "house.go", n=1)
 
 
 async def test_a_document_with_a_tuple_reads_back(host):
@@ -119,3 +120,17 @@ async def test_undoing_a_delete_from_before_a_migration_upgrades_what_comes_back
     gm = await host.join("gm")
     await gm.call("log.undo", seq=deleted["seq"])
     assert (await gm.sheet("ann"))["fate"] == 30
+
+
+async def test_types_that_cannot_be_described_fail_only_the_discovery(host):
+    source = HEAD + "class Big(Value):\n    n: int = 2**70\n@command('house.go')\ndef go(tx, params: Big): ..."
+    table = await host.table(plugins={"house": source})
+    assert "2^53" in await table.gm.fails("plugin_failed", "rpc.discover")
+    assert (await table.gm.call("house.go"))["seq"] == 1
+
+
+async def test_campaigns_never_share_a_module_whatever_their_names(host):
+    source = HEAD + "import sys\nN = {}\n@query('house.n')\ndef n(tx):\n    return dict(n=sys.modules[__name__].N)"
+    first = await host.table(plugins={"c": source.format(1)}, name="a_b")
+    await host.table(plugins={"b_c": source.format(2)}, name="a")
+    assert await first.gm.call("house.n") == {"n": 1}

@@ -68,6 +68,7 @@ def test_a_table_of_single_values(host):
         ("ore.weapons.csv", "name,damage\nzap,W in K\nZap,W in S", ["row 3", "already in row 2"]),
         ("ore.weapons.csv", "name,damage\n,W in K", ["row 2", "name is empty"]),
         ("ore.weapons.csv", "name,damage\nzap,W in K,3", ["row 2", "under no heading"]),
+        ("ore.weapons.csv", 'name,damage,notes\nzap,W in K,"big\nzip,W in S,', ["row 2", "quotes"]),
         ("ore.weapons.csv", "zap,W in K", ["heading row"]),
         ("objects.csv", 'name,boxes,weight\nsafe,9,"1,200"', ["row 2", "weight", "thousands or a fraction"]),
         ("weapons.csv", "name,damage", ["ore.weapons.csv", "percentile.weapons.csv"]),

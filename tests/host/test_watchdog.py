@@ -80,3 +80,21 @@ async def test_long_work_by_built_in_plugins_is_left_alone(host, impatient):
     await table.create("ann", "ore")
     await table.gm.call("healing.resting", target="ann")
     assert (await table.gm.call("clock.advance", days=1900))["left"] == 0
+
+
+async def test_an_interrupted_plugin_gets_to_clean_up(host, impatient):
+    source = """
+        import threading
+        LOCK = threading.Lock()
+        @hook
+        def ore_wound():
+            with LOCK:
+                while True: pass
+        @query("house.locked")
+        def locked(tx):
+            return {"locked": LOCK.locked()}
+    """
+    table = await host.table(plugins={"slow": plugin(source)})
+    await table.create("ann", "ore")
+    await hit(table, "plugin_failed")
+    assert await table.gm.call("house.locked") == {"locked": False}

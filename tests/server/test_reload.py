@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.campaigns import plugin
 from tests.support.watching import until
 
@@ -88,3 +90,17 @@ async def test_a_saved_spreadsheet_reloads_too(host, table):
     (folder / "ore.weapons.csv").write_text("name,damage\nzap,W in K\n")
     await until(lambda: notices(table))
     assert (await table.gm.call("table.get", table="ore.weapons", row="zap"))["rows"]["zap"]["damage"] == "W in K"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "R = Rows('ore.weapons', {9: {}})",
+        "class P(ExtraParams):\n    methods = [['ore.roll']]",
+        "import asyncio\nclass P(Plugin):\n    def __init__(self, settings): raise asyncio.CancelledError",
+    ],
+)
+async def test_any_failure_to_load_is_told_once_and_the_next_save_still_counts(host, table, source):
+    assert (await saved(host, table, plugins={"house": plugin(source)}))["type"] == "campaign.reload_failed"
+    await saved(host, table, plugins=answering(1))
+    assert [each["type"] for each in notices(table)] == ["campaign.reload_failed", "campaign.reloaded"]

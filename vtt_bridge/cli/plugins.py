@@ -9,10 +9,13 @@ from vtt_bridge.cli import scaffold
 from vtt_bridge.cli.options import json_option, storage_options
 from vtt_bridge.cli.terminal import say, say_json
 from vtt_bridge.host.config import PLUGINS
+from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.folder import DataFolder
 from vtt_bridge.host.load import load_guarded
+from vtt_bridge.kernel.faults import describe
 from vtt_bridge.kernel.migration import migration
 from vtt_bridge.kernel.rules import KERNEL, Rules
+from vtt_bridge.server.signatures import describe_rules
 from vtt_bridge.store import Store
 from vtt_protocol.values import JsonObject
 
@@ -73,6 +76,10 @@ def check(campaign: str | None, folder: DataFolder, database: str | None) -> Non
     """Load the campaign's settings, tables and plugins as a server would, and try any upgrade of its data."""
     home = _chosen(folder, campaign)
     rules = load_guarded(home)
+    try:
+        describe_rules(home.name, rules)
+    except Exception as error:
+        raise CampaignError(f"{home}: a plugin's types cannot go in rpc.discover: {describe(error)}") from error
     with Store(folder.path, database) as store:
         if migration(rules, store.log(home.name).state(), ""):
             say("Stored documents will be upgraded when the campaign next loads.")

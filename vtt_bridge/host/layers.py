@@ -43,8 +43,8 @@ def layered(folder: Path, written: Tables, plugins: Classes) -> Layered:
         if not file.name.startswith((".", "~")):
             table = _table_for(file, models)
             schema = models[table].model_json_schema()
-            row = schema["properties"][table.partition(".")[2]]["additionalProperties"]
-            sheet = read_sheet(file, row, schema.get("$defs", {}))
+            row = schema["properties"][table.partition(".")[2]].get("additionalProperties")
+            sheet = read_sheet(file, row if isinstance(row, dict) else {}, schema.get("$defs", {}))
             add(table, sheet.rows)
             for path, line in sheet.lines.items():
                 origins.setdefault(f"settings.{table}.{path.partition('.')[0]}", f"{file}, row {line}")

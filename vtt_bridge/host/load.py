@@ -45,6 +45,8 @@ def load_guarded(folder: Path) -> Rules:
         raise CampaignError(f"{folder}: a plugin failed to load: {error}") from error
     except CampaignError as error:
         raise CampaignError(str(error) if str(folder) in str(error) else f"{folder}: {error}") from error
+    except BaseException as error:
+        raise CampaignError(f"{folder}: a plugin failed to load: {describe(error)}") from error
 
 
 def load_rules(folder: Path) -> Rules:
@@ -128,5 +130,5 @@ def _blaming(plugin: str) -> Iterator[None]:
         yield
     except CampaignError:
         raise
-    except (Exception, SystemExit) as error:
+    except BaseException as error:
         raise CampaignError(f"the plugin {plugin} failed to load: {describe(error)}") from error

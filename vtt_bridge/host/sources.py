@@ -52,7 +52,7 @@ def chosen_plugins(folder: Path, config: Config) -> Chosen:
         if name in built_in:
             plugin, source = built_in[name], "built in"
         elif name in files:
-            plugin, source = _from_file(files[name], f"_vtt_campaign_{folder.name}_{name}"), str(files[name])
+            plugin, source = _from_file(files[name], f"_vtt_campaign:{folder.name}:{name}"), str(files[name])
         else:
             plugin, source = _installed(name, folder, [*files])
         if replaced := [old for old, new in config.replace.items() if new == name]:
@@ -120,12 +120,14 @@ def _from_entry_point(point: EntryPoint) -> type[Plugin]:
 
 def _from_file(file: Path, module_name: str) -> type[Plugin]:
     source = read_text(file)
+    former = sys.modules.get(module_name)
     module = sys.modules[module_name] = ModuleType(module_name)
     module.__file__ = str(file)
     try:
         # Compiled from source, since a cached .pyc can miss a quick edit of the same size.
         exec(compile(source, file, "exec"), vars(module))
     except BaseException as error:
+        sys.modules[module_name] = former or ModuleType(module_name)
         raise CampaignError(f"{file} failed to load: {describe(error)}") from error
     return _plugin_in(module)
 

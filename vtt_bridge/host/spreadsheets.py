@@ -62,19 +62,12 @@ def _records(file: Path, keys: list[str], columns: JsonObject) -> Iterator[tuple
     text, known = read_text(file, fallback="cp1252"), [*keys, *columns]
     found = []
     for delimiter in _DELIMITERS:
-        try:
-            grid = [
-                [cell.strip() for cell in row]
-                for row in csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-            ]
-        except csv.Error as error:
-            raise CampaignError(f"{file} is not a CSV file: {error}") from None
-        found += [
-            (at, grid) for at, row in enumerate(grid) if "name" in map(name_key, row) and sum(map(bool, row)) > 1
-        ][:1]
+        rows = enumerate(_grid(file, text, delimiter, strict=False))
+        found += [(at, delimiter) for at, row in rows if "name" in map(name_key, row) and sum(map(bool, row)) > 1][:1]
     if not found:
         raise CampaignError(f"{file} needs a heading row with name and some of: {', '.join(known[1:])}")
-    top, grid = min(found, key=lambda each: each[0])
+    top, delimiter = min(found, key=lambda each: each[0])
+    grid = _grid(file, text, delimiter, strict=True)
     heading = [name_key(cell) for cell in grid[top]]
     for at, column in enumerate(heading):
         if column and column not in (*known, *_REMARKS):
@@ -87,6 +80,17 @@ def _records(file: Path, keys: list[str], columns: JsonObject) -> Iterator[tuple
         cells = {column: cell for column, cell in zip(heading, row, strict=False) if cell and column in known}
         if cells and [name_key(cell) for cell in row] != heading:
             yield line, cells
+
+
+def _grid(file: Path, text: str, delimiter: str, *, strict: bool) -> list[list[str]]:
+    """Unless it is strict, a quote that is never closed swallows the rows after it."""
+    grid: list[list[str]] = []
+    try:
+        for row in csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict):
+            grid.append([cell.strip() for cell in row])
+    except csv.Error as error:
+        raise CampaignError(f"{file}, row {len(grid) + 1}: {error}; check that its quotes are in pairs") from None
+    return grid
 
 
 def _cell(text: str, schema: JsonObject, named: JsonObject) -> Any:

@@ -21,6 +21,7 @@ WHOLE_SECONDS = 20.0
 """How long the whole of it may take, built-in plugins included."""
 
 _TICK = 0.05
+_GENTLE_INTERRUPTS = 3
 _OURS = frozenset({"vtt_bridge", "vtt_plugins", "vtt_protocol", "pluggy", "typing_extensions", "typing_inspection"})
 _set_exception = ctypes.pythonapi.PyThreadState_SetAsyncExc
 
@@ -35,8 +36,9 @@ class Overran(Exception):
 class _Interrupted(BaseException):
     def __init__(self) -> None:
         super().__init__(f"it ran for more than {PLUGIN_SECONDS:g} s")
-        # This runs in the interrupted thread. If the plugin catches it, the handler's first line raises again.
-        if _job is not None:
+        # The first few let the plugin clean up. After those it must be catching them, so its handler is made to
+        # raise too. That can be set up only from here, in the interrupted thread.
+        if _job is not None and _job.interrupts > _GENTLE_INTERRUPTS:
             sys.settrace(lambda *_: None)
             for frame in _plugin_frames(sys._getframe(), _job):
                 frame.f_trace = _raise_again
@@ -52,6 +54,7 @@ def _raise_again(_frame: FrameType, event: str, _argument: Any) -> Any:
 class _Job:
     thread: int
     entry: FrameType | None
+    interrupts: int = 0
     place: str | None = None
     """Set once the job has been interrupted."""
 
@@ -79,9 +82,7 @@ def guarded(work: Callable[..., T], *arguments: Any) -> T:
         finally:
             _job = job.entry = None
             if job.place is not None or _firing.locked():
-                # An interrupt that has been sent but not yet raised must not land in the event loop.
-                with _firing:
-                    _set_exception(ctypes.c_ulong(job.thread), None)
+                _let_it_land()
         if job.place is None:
             return result
     except BaseException as error:
@@ -90,6 +91,13 @@ def guarded(work: Callable[..., T], *arguments: Any) -> T:
         cause = error
     sys.settrace(tracer)
     raise Overran(job.place) from cause
+
+
+def _let_it_land() -> None:
+    """An interrupt that has been sent is raised by the next call of a Python function: here, not in the event loop."""
+    with _firing:
+        pass
+    (lambda: None)()
 
 
 def _watch() -> None:
@@ -120,6 +128,7 @@ def _fire(job: _Job, frames: list[FrameType]) -> None:
     )
     with _firing:
         if _job is job:
+            job.interrupts += 1
             job.place = place if job.place is None else job.place
             _set_exception(ctypes.c_ulong(job.thread), ctypes.py_object(_Interrupted))
 

@@ -30,7 +30,7 @@ def upgraded(rules: Rules, key: Key, stored: Document) -> Document:
         raise PluginFailed(f"{gap}; give its Kind a migrate function")
     try:
         value = to_wire(kind.model.model_validate(kind.migrate(stored.version, wire_copy(stored.value))))
-    except (Exception, SystemExit) as error:
+    except BaseException as error:
         raise PluginFailed(f"{gap}, but migrating {key[1]!r} failed: {describe(error)}") from error
     return Document(value, kind.version, stored.audience)
 

@@ -2,9 +2,8 @@
 
 import logging
 import time
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
-from vtt_bridge.host import openrpc
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.watchdog import Overran, guarded
 from vtt_bridge.kernel.audience import Seat
@@ -20,7 +19,7 @@ from vtt_bridge.kernel.rules import KERNEL, Method, Owned, Rules
 from vtt_bridge.kernel.undo import EntryParams
 from vtt_bridge.kernel.values import Event
 from vtt_bridge.server.journal import Journal, Staged
-from vtt_bridge.server.signatures import SERVER_METHODS
+from vtt_bridge.server.signatures import DISCOVER, SERVER_METHODS, describe_rules
 from vtt_bridge.store import StoreError
 from vtt_protocol.errors import BridgeError, Conflict, PluginFailed, Unavailable
 from vtt_protocol.values import JsonObject, wire_copy
@@ -38,12 +37,17 @@ class Campaign:
         self.journal = journal
         self._dice = dice
         self._migrated_state: object = None
+        self._discovery: JsonObject | None = None
         self._overruns: list[float] = []
 
-    @cached_property
-    def discovery(self) -> JsonObject:
-        signatures = [*SERVER_METHODS.values(), *(method.signature for method in self.rules.methods.values())]
-        return openrpc.document(self.name, signatures, self.rules.events)
+    def discovery(self, seat: Seat) -> JsonObject:
+        """The OpenRPC document. Raises `PluginFailed` if a plugin's types cannot be described."""
+        if self._discovery is None:
+            try:
+                self._discovery = guarded(describe_rules, self.name, self.rules)
+            except BaseException as error:
+                raise self._told(seat, DISCOVER.name, PluginFault(Owned("code", int), error)) from None
+        return self._discovery
 
     def migrate(self) -> None:
         """Upgrade documents that older plugins stored, once for each time that the state is read in.
@@ -58,7 +62,7 @@ class Campaign:
         """Swap in new rules between two commands. Raises `CampaignError`, and keeps the old, if the data won't fit."""
         self._adopt(rules)
         self._overruns = []
-        vars(self).pop("discovery", None)
+        self._discovery = None
         self.notify(Reloaded(), " ".join(["The rules were reloaded.", *(f"{each}." for each in rules.warnings)]))
 
     def notify(self, event: Event, text: str) -> None:
@@ -91,14 +95,17 @@ class Campaign:
             return self._run(seat, method, params)
         except StoreError:
             raise
-        except Exception as error:
+        except BaseException as error:
             if isinstance(error, Overran):
                 self._overran()
             fault = _as_fault(error, self.rules.methods.get(method))
             if fault is None:
                 raise
-            logger.error("%s, in %s: %s", self.name, method, fault, exc_info=fault.__cause__ or error)
-            raise (fault if seat.role == "gm" else fault.for_players()) from None
+            raise self._told(seat, method, fault, error) from None
+
+    def _told(self, seat: Seat, method: str, fault: PluginFault, error: BaseException | None = None) -> PluginFailed:
+        logger.error("%s, in %s: %s", self.name, method, fault, exc_info=fault.__cause__ or error)
+        return fault if seat.role == "gm" else fault.for_players()
 
     def _run(self, seat: Seat, method: str, params: JsonObject) -> tuple[JsonObject, Staged | None]:
         self.migrate()
@@ -126,7 +133,7 @@ class Campaign:
         return (preview_for(seat, commit), None) if request.options.preview else (reply_for(seat, commit), commit)
 
 
-def _as_fault(error: Exception, method: Method | None) -> PluginFault | None:
+def _as_fault(error: BaseException, method: Method | None) -> PluginFault | None:
     """None for an error that can go to the sender as it is. Anything else is laid to the method's plugin."""
     if isinstance(error, PluginFault):
         return error

@@ -113,7 +113,7 @@ class Seated:
             raise BadMessage("this connection has already said hello; open another to join again")
         params, _, _ = read_params(signature, request.params)
         if signature is DISCOVER:
-            return self._campaign.discovery
+            return self._campaign.discovery(self._seat)
         if signature is SNAPSHOT:
             return snapshot_for(self._seat, self._journal.state)
         return await replay.read(self._journal, self._seat, cast(ReadParams, params))

@@ -4,9 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
+from vtt_bridge.host import openrpc
 from vtt_bridge.kernel.request import NoParams
-from vtt_bridge.kernel.rules import Signature
+from vtt_bridge.kernel.rules import Rules, Signature
 from vtt_bridge.kernel.values import Value
+from vtt_protocol.values import JsonObject, wire_copy
 
 MOST_ENTRIES = 1000
 
@@ -37,3 +39,10 @@ SNAPSHOT = Signature("state.snapshot", "Get every document that this seat may se
 READ = Signature("log.read", "Get past entries, oldest first.", "overlay", ReadParams)
 
 SERVER_METHODS = {signature.name: signature for signature in (HELLO, DISCOVER, SNAPSHOT, READ)}
+
+
+def describe_rules(campaign: str, rules: Rules) -> JsonObject:
+    """All of a campaign's methods, as `rpc.discover` gives them."""
+    signatures = [*SERVER_METHODS.values(), *(method.signature for method in rules.methods.values())]
+    document: JsonObject = wire_copy(openrpc.document(campaign, signatures, rules.events))
+    return document

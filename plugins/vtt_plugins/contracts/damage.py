@@ -209,7 +209,7 @@ def ore_weapon(tx: Transaction, weapon: Wielded, wielder: str) -> None:
 
 
 def ore_absorb(tx: Transaction, blow: Blow, harms: dict[str, Harm]) -> None:
-    """Return True to take damage that got through armour in some other way than as wounds."""
+    """Return True to take damage that got past armour in some way other than wounds. The first to do so has it."""
 
 
 def ore_hurt(tx: Transaction, blow: Blow) -> None:

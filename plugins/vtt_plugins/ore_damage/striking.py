@@ -75,7 +75,7 @@ def width_left(tx: Transaction, blow: Blow, settings: DamageSettings) -> int:
 
 def _take(tx: Transaction, blow: Blow, harms: dict[str, Harm]) -> None:
     if any(harm != _NOTHING for harm in harms.values()):
-        if not any(tx.collect(ore_absorb, blow=blow, harms=dict(harms))):
+        if not tx.claimed(ore_absorb, blow=blow, harms=dict(harms)):
             tx.use(Wounds).mark(tx, blow.target, harms)
         tx.collect(ore_hurt, blow=blow)
 

@@ -74,6 +74,11 @@ class Calling(Telling):
         """Call each implementation of a hook in order, and return the answers that are not None."""
         return self._collect(spec.__name__, arguments)
 
+    def claimed(self, spec: HookSpec, /, **arguments: Any) -> bool:
+        """Call the implementations of a hook in order until one returns True, and say whether one did."""
+        arguments["tx"] = self
+        return any(self._run(code, pick(arguments)) for code, pick in self._rules.hooks[spec.__name__])
+
     def _collect(self, hook: str, arguments: dict[str, Any]) -> list[Any]:
         arguments["tx"], answers = self, []
         for code, pick in self._rules.hooks[hook]:
