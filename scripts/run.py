@@ -66,7 +66,9 @@ def set_up(dev):
 
 def pip():
     """The command for a pip that installs into the environment. Debian's Python comes without ensurepip."""
-    if importlib.util.find_spec("ensurepip") and not run([PYTHON, "-m", "ensurepip"], subprocess.DEVNULL):
+    if importlib.util.find_spec("ensurepip") and not run(
+        [PYTHON, "-m", "ensurepip", "--default-pip"], subprocess.DEVNULL
+    ):
         return [PYTHON, "-m", "pip"]
     if importlib.util.find_spec("pip"):
         return [sys.executable, "-m", "pip", "--python", PYTHON]

@@ -111,7 +111,7 @@ class Client:
                         return await self._exchange(method, params)
                     except (Unavailable, RateLimited) as error:
                         cause = error.message
-                        if self._ended is not None:
+                        if self._ended is not None or error.data.get("suspended"):
                             break
                         await asyncio.sleep(error.data.get("retry_after") or _wait(attempt))
         except TimeoutError:

@@ -134,3 +134,21 @@ async def test_campaigns_never_share_a_module_whatever_their_names(host):
     first = await host.table(plugins={"c": source.format(1)}, name="a_b")
     await host.table(plugins={"b_c": source.format(2)}, name="a")
     assert await first.gm.call("house.n") == {"n": 1}
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("@hook\ndef before_command(): return Refused('no')", "write raise Refused"),
+        ("@hook\ndef before_command(): return False", "write raise Refused"),
+        ("@reaction('ore.rolled')\ndef after(tx, event): return adjust('x', a=1)", "only a stage hook"),
+    ],
+)
+async def test_a_return_that_would_do_nothing_fails_the_command(host, source, words):
+    table = await host.table(plugins={"house": HEAD + source})
+    assert words in await table.gm.fails("plugin_failed", "ore.roll", pool=2)
+
+
+async def test_a_result_that_cannot_be_sent_points_at_its_function(host):
+    table = await host.table(plugins=doing("return {'a': object()}"))
+    assert "from go, in house.py" in await table.gm.fails("plugin_failed", "house.go")

@@ -78,3 +78,9 @@ def test_a_table_of_single_values(host):
 def test_a_mistake_names_the_file_the_row_and_the_fix(host, name, content, words):
     line = refusal(with_table(host, name, content))
     assert [each for each in [name, *words] if each not in line] == []
+
+
+def test_a_workbook_that_was_not_saved_as_csv_gets_a_warning(host):
+    assert load_rules(with_table(host, "ore.weapons.xlsx", "")).warnings == [
+        "tables/ore.weapons.xlsx is not read, since only .csv files are"
+    ]

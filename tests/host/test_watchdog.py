@@ -3,6 +3,7 @@ import pytest
 from tests.support.campaigns import plugin
 from tests.support.watching import until
 from vtt_bridge.host import watchdog
+from vtt_protocol import Client, Unavailable
 
 LOOPS = {
     "spins": "while True: pass",
@@ -44,6 +45,9 @@ async def test_a_campaign_that_keeps_doing_it_is_suspended_until_it_is_reloaded(
     for _ in range(3):
         await hit(table, "plugin_failed")
     assert "suspended" in await table.p1.fails("unavailable", "ore.roll", pool=2)
+    async with Client(host.url, host.token("p1")) as client:
+        with pytest.raises(Unavailable, match=r"^ore\.roll: this campaign is suspended"):
+            await client.call("ore.roll", pool=2)
     assert (await table.gm.catch_up())[-1]["events"][0]["type"] == "campaign.suspended"
     assert (await other.p1.call("ore.roll", pool=2))["seq"] == 1
     host.write_campaign(plugins=slow("return None"))

@@ -58,6 +58,8 @@ COUNTER = """
 async def test_a_reload_migrates_stored_state_or_else_changes_nothing(host):
     table = await host.table(plugins={"house": plugin(COUNTER.format(field="n", more=""))})
     await table.gm.call("house.count")
+    told = await saved(host, table, plugins={"house": plugin(COUNTER.format(field="m", more=""))})
+    assert "raise the kind's version" in told["text"]
     told = await saved(host, table, plugins={"house": plugin(COUNTER.format(field="m", more="2"))})
     assert "migrate function" in told["text"]
     await table.gm.call("house.count")

@@ -1,5 +1,6 @@
 """`vtt-bridge plugin`."""
 
+import sys
 import textwrap
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.folder import DataFolder
 from vtt_bridge.host.load import load_guarded
 from vtt_bridge.kernel.faults import describe
-from vtt_bridge.kernel.migration import migration
+from vtt_bridge.kernel.migration import check_fit, migration
 from vtt_bridge.kernel.rules import KERNEL, Rules
 from vtt_bridge.server.signatures import describe_rules
 from vtt_bridge.store import Store
@@ -46,7 +47,8 @@ def new(name: str, campaign: str | None, package: Path | None, folder: DataFolde
     for path in texts:
         say(f"Wrote {path}")
     if package:
-        say(f'Install it with `pip install -e {package.absolute()}`, and add plugins = ["{name}"] to a campaign.toml.')
+        say(f"Install it with: {sys.executable} -m pip install -e {package.absolute()}")
+        say(f'Then restart the server, and add plugins = ["{name}"] to a campaign.toml.')
 
 
 @plugin.command("list")
@@ -81,7 +83,9 @@ def check(campaign: str | None, folder: DataFolder, database: str | None) -> Non
     except Exception as error:
         raise CampaignError(f"{home}: a plugin's types cannot go in rpc.discover: {describe(error)}") from error
     with Store(folder.path, database) as store:
-        if migration(rules, store.log(home.name).state(), ""):
+        state = store.log(home.name).state()
+        check_fit(rules, state)
+        if migration(rules, state, ""):
             say("Stored documents will be upgraded when the campaign next loads.")
     for warning in rules.warnings:
         say(("Warning: ", "yellow"), warning)

@@ -46,6 +46,8 @@ def read_config(file: Path) -> Config:
 def _pasted(text: str, error: tomllib.TOMLDecodeError) -> str:
     """Text from a web page or a word processor has spaces and quotes that only look like TOML's."""
     place = re.search(r"at line (\d+), column (\d+)", str(error))
+    if place and text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :].startswith(("True", "False")):
+        return "; write true and false in lower case"
     found = place and _LOOKALIKES.match(text.split("\n")[int(place[1]) - 1], int(place[2]) - 1)
     return f"; that is a {unicodedata.name(found[0]).lower()}, so type a plain one in its place" if found else ""
 

@@ -78,6 +78,8 @@ def _checked(found: pluggy.HookImpl, spec: HookSpec) -> Implementation:
     if found.tryfirst or found.trylast:
         raise CampaignError(f"{where} cannot use tryfirst or trylast; set the order with plugins = [...]")
     offered = list(inspect.signature(spec).parameters)
+    if inspect.ismethod(function) and function.__code__.co_varnames[:1] not in (("self",), ("cls",)):
+        raise CampaignError(f"{where} is in a class, so its first argument has to be self")
     wanted = inspect.signature(function).parameters
     for name, argument in wanted.items():
         if argument.kind not in (argument.POSITIONAL_OR_KEYWORD, argument.POSITIONAL_ONLY):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from vtt_bridge.host.config import CONFIG, read_config
+from vtt_bridge.host.config import CONFIG, TABLES, read_config
 from vtt_bridge.host.contracts import fronts, match_contracts
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.extending import add_extra_params, check_replacements
@@ -90,6 +90,11 @@ def load_rules(folder: Path) -> Rules:
     _check_reactions(rules)
     add_extra_params(rules, classes)
     check_replacements(rules, file, config, classes)
+    rules.warnings += [
+        f"{TABLES}/{each.name} is not read, since only .csv files are"
+        for each in sorted((folder / TABLES).glob("[!.~]*"))
+        if each.suffix.lower() in (".txt", ".tsv", ".xls", ".xlsx", ".ods", ".numbers")
+    ]
     for method in config.open_methods:
         if method not in rules.methods:
             raise CampaignError(f"{file}: in open_methods, {unknown('method', method, rules.methods)}")

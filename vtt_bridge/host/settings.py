@@ -11,7 +11,7 @@ from vtt_bridge.host.config import Config
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.sources import Classes, built_in_plugins
 from vtt_bridge.kernel.checking import explain
-from vtt_bridge.kernel.names import unknown
+from vtt_bridge.kernel.names import nearest, unknown
 from vtt_bridge.kernel.plugin import Plugin, Settings
 
 Tables = Mapping[str, Mapping[str, Any]]
@@ -43,8 +43,19 @@ def settings_for(file: Path, tables: Tables, origins: Mapping[str, str], name: s
         return model.model_validate(given)
     except ValidationError as error:
         words = explain(error, model, given, under=f"settings.{table}", noun="key")
+        words += _near_a_built_in_row(error, model)
         paths = [path for path in origins if re.search(rf"{re.escape(path)}(?!\w)", words.partition(";")[0])]
         raise CampaignError(f"{origins[max(paths, key=len)] if paths else file}: {words}") from None
+
+
+def _near_a_built_in_row(error: ValidationError, model: type[Settings]) -> str:
+    """A misspelt name starts a new row, which is then faulted for lacking what the real row has."""
+    key, row, *_ = [*map(str, error.errors()[0]["loc"]), "", ""]
+    if key not in model.model_fields or any(each.is_required() for each in model.model_fields.values()):
+        return ""
+    built_in = getattr(model(), key)
+    guess = nearest(row, built_in) if isinstance(built_in, dict) and row and row not in built_in else None
+    return f"; for {row!r}, did you mean {guess!r}?" if guess else ""
 
 
 def tables_in(name: str, plugin: Plugin) -> dict[str, dict[str, Any]]:

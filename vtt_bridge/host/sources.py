@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from vtt_bridge.host.config import CONFIG, PLUGINS, Config, read_text
 from vtt_bridge.host.errors import CampaignError
+from vtt_bridge.host.places import written_at
 from vtt_bridge.kernel.documents import Kind
 from vtt_bridge.kernel.faults import describe
 from vtt_bridge.kernel.names import name_key, unknown
@@ -95,7 +96,10 @@ def _plugin_files(folder: Path) -> dict[str, Path]:
 def _installed(name: str, folder: Path, files: list[str]) -> tuple[type[Plugin], str]:
     points = {name_key(point.name): point for point in entry_points(group=PROJECT) if not _is_built_in(point)}
     if name not in points:
-        raise CampaignError(f"{folder / CONFIG}: in plugins or replace, {unknown('plugin', name, [*points, *files])}")
+        raise CampaignError(
+            f"{folder / CONFIG}: in plugins or replace, {unknown('plugin', name, [*points, *files])} "
+            f"(a plugin is a file in {PLUGINS}/, named without .py, or a package installed beside vtt-bridge)"
+        )
     point = points[name]
     return _from_entry_point(
         point
@@ -139,13 +143,20 @@ def _plugin_in(module: ModuleType) -> type[Plugin]:
     classes = [each for each in own if isinstance(each, type) and issubclass(each, Plugin)]
     if len(classes) > 1:
         raise CampaignError(f"{module.__file__} defines more than one Plugin class; give each a file")
+    for each in own:
+        if (
+            isinstance(each, type)
+            and not any(issubclass(plugin, each) for plugin in classes)
+            and any(map(_is_marked, vars(each).values()))
+        ):
+            name = each.__name__
+            raise CampaignError(f"the class {name}{written_at(each)} would do nothing; write class {name}(Plugin)")
     base = classes[0] if classes else Plugin
     kinds = [each for each in members.values() if isinstance(each, Kind)]
     body: dict[str, Any] = {
         name: staticmethod(each)
         for name, each in members.items()
-        if inspect.isfunction(each)
-        and (hasattr(each, MARK) or hasattr(each, f"{PROJECT}_impl") or (each in own and not hasattr(base, name)))
+        if inspect.isfunction(each) and (_is_marked(each) or (each in own and not hasattr(base, name)))
     }
     body["events"] = [each for each in own if isinstance(each, type) and issubclass(each, Event)]
     # A kind that the module merely imported belongs to someone else, and is not declared again.
@@ -153,6 +164,10 @@ def _plugin_in(module: ModuleType) -> type[Plugin]:
     body["extra_params"] = [each for each in own if isinstance(each, type) and issubclass(each, ExtraParams)]
     body["table_rows"] = [each for each in members.values() if isinstance(each, Rows)]
     return type(base.__name__, (base,), {**body, "_written_as": base if classes else module})
+
+
+def _is_marked(member: object) -> bool:
+    return inspect.isfunction(member) and (hasattr(member, MARK) or hasattr(member, f"{PROJECT}_impl"))
 
 
 def declared(plugin: type[Plugin], what: str) -> list[Any]:

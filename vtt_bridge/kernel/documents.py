@@ -4,7 +4,11 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Generic, TypeAlias, TypeVar
 
+import orjson
+from pydantic import ValidationError
+
 from vtt_bridge.kernel.audience import GMS, Audience, Clause, Subject, subjects_in
+from vtt_bridge.kernel.checking import explain
 from vtt_bridge.kernel.values import Value
 from vtt_protocol.values import JsonObject
 
@@ -40,6 +44,19 @@ class Kind(Generic[V]):
     def audience(self, id: str) -> Audience:
         """Who may see the document with this id."""
         return self.seen_by if isinstance(self.seen_by, Audience) else self.seen_by(id)
+
+    def _read(self, document: "Document") -> V:
+        if document.version != self.version:
+            raise ValueError(f"{self.name} is stored at version {document.version}, not {self.version}")
+        try:
+            # Through JSON, so that the plugin gets a copy even of fields that are typed as Any.
+            return self.model.model_validate_json(orjson.dumps(document.value))
+        except ValidationError as error:
+            words = explain(error, self.model, document.value)
+            raise ValueError(
+                f"a stored {self.name} does not fit {self.model.__name__} ({words}); "
+                "after changing its fields, raise the kind's version and give it a migrate function"
+            ) from None
 
 
 @dataclass(frozen=True)

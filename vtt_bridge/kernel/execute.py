@@ -7,11 +7,11 @@ from vtt_bridge.kernel.choices import store_questions
 from vtt_bridge.kernel.commit import Commit, LoggedEvent, Part
 from vtt_bridge.kernel.dice import DiceSource, TypedDice
 from vtt_bridge.kernel.documents import State
-from vtt_bridge.kernel.faults import PluginFault
+from vtt_bridge.kernel.faults import PluginFault, check_returned
 from vtt_bridge.kernel.projection import result_for
 from vtt_bridge.kernel.record import Said, Scope
 from vtt_bridge.kernel.request import Request
-from vtt_bridge.kernel.rules import Owned, Rules
+from vtt_bridge.kernel.rules import Rules
 from vtt_bridge.kernel.transaction import Transaction
 from vtt_bridge.kernel.undo import History
 from vtt_bridge.kernel.values import to_wire
@@ -73,8 +73,10 @@ def run_query(rules: Rules, state: State, request: Request) -> JsonObject:
 
 
 def _result(tx: Transaction, request: Request, returned: Any) -> Said:
-    data = {} if returned is None else tx._run(Owned(request.method.code.plugin, to_wire), (returned,))
-    return Said(tx._scope, EVERYONE, data)
+    try:
+        return Said(tx._scope, EVERYONE, {} if returned is None else to_wire(returned))
+    except ValueError as error:
+        raise PluginFault(request.method.code, error) from error
 
 
 def _react(tx: Transaction) -> None:
@@ -89,7 +91,7 @@ def _react(tx: Transaction) -> None:
                 cause = RecursionError(f"reactions to {event.type} went past the limit of {MOST_REACTIONS}")
                 raise PluginFault(reaction, cause)
             with tx.aside():
-                tx._run(reaction, (tx, event))
+                check_returned(reaction, tx._run(reaction, (tx, event)))
 
 
 def _logged(tx: Transaction, type: str, event: list[Said]) -> LoggedEvent:

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from vtt_bridge.kernel.checking import explain
 from vtt_bridge.kernel.rules import Owned
+from vtt_bridge.kernel.values import Adjustment
 from vtt_protocol.errors import PluginFailed
 
 _LIBRARIES = ("vtt_bridge", "vtt_protocol", "pydantic", "importlib")
@@ -22,6 +23,14 @@ class PluginFault(PluginFailed):
     @staticmethod
     def for_players() -> PluginFailed:
         return PluginFailed("a plugin failed, and nothing changed; the server's log has the details")
+
+
+def check_returned(code: Owned, returned: object) -> None:
+    """Outside a stage these have no effect, though their author surely meant them to have one."""
+    if returned is False or isinstance(returned, BaseException):
+        raise PluginFault(code, TypeError(f"returning {returned!r} does nothing; to stop it, write raise Refused(...)"))
+    if isinstance(returned, Adjustment):
+        raise PluginFault(code, TypeError("only a stage hook can return adjust(...)"))
 
 
 def describe(error: BaseException, function: object = None) -> str:

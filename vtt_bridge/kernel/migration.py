@@ -35,6 +35,17 @@ def upgraded(rules: Rules, key: Key, stored: Document) -> Document:
     return Document(value, kind.version, stored.audience)
 
 
+def check_fit(rules: Rules, state: State) -> None:
+    """Raise `PluginFailed` if a kind's fields have changed under stored documents, and its version has not."""
+    for (name, _), stored in state:
+        kind = rules.kinds.get(name)
+        if kind and kind.version == stored.version:
+            try:
+                kind._read(stored)
+            except ValueError as error:
+                raise PluginFailed(str(error)) from error
+
+
 def migration(rules: Rules, state: State, time: str) -> Commit | None:
     """The entry that upgrades every outdated document, or None if there are none.
 

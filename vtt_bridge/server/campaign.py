@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Callable
 from functools import lru_cache
 
 from vtt_bridge.host.errors import CampaignError
@@ -9,9 +10,10 @@ from vtt_bridge.host.watchdog import Overran, guarded
 from vtt_bridge.kernel.audience import Seat
 from vtt_bridge.kernel.commit import Commit
 from vtt_bridge.kernel.dice import DiceSource
+from vtt_bridge.kernel.documents import State
 from vtt_bridge.kernel.execute import run_command, run_query
 from vtt_bridge.kernel.faults import PluginFault
-from vtt_bridge.kernel.migration import migration
+from vtt_bridge.kernel.migration import check_fit, migration
 from vtt_bridge.kernel.notices import Reloaded, Suspended, notice
 from vtt_bridge.kernel.projection import preview_for, reply_for
 from vtt_bridge.kernel.request import digest, read_request, retry_key
@@ -60,7 +62,7 @@ class Campaign:
 
     def reload(self, rules: Rules) -> None:
         """Swap in new rules between two commands. Raises `CampaignError`, and keeps the old, if the data won't fit."""
-        self._adopt(rules)
+        self._adopt(rules, check_fit)
         self._overruns = []
         self._discovery = None
         self.notify(Reloaded(), " ".join(["The rules were reloaded.", *(f"{each}." for each in rules.warnings)]))
@@ -68,9 +70,11 @@ class Campaign:
     def notify(self, event: Event, text: str) -> None:
         self.journal.append(self.journal.stage(notice(self.journal.state, _now(), event, text)))
 
-    def _adopt(self, rules: Rules) -> None:
+    def _adopt(self, rules: Rules, *checks: Callable[[Rules, State], None]) -> None:
         state = self.journal.state
         try:
+            for check in checks:
+                guarded(check, rules, state)
             commit = guarded(migration, rules, state, _now())
         except (PluginFailed, Overran) as error:
             raise CampaignError(f"in the campaign {self.name}, {error}") from error
@@ -119,7 +123,7 @@ class Campaign:
                 )
             return reply_for(seat, first), None
         if len(self._overruns) >= MOST_OVERRUNS:
-            raise Unavailable(_SUSPENDED)
+            raise Unavailable(_SUSPENDED, suspended=True)
         outcome, commit = guarded(self._execute, seat, method, params)
         return outcome, journal.stage(commit) if commit else None
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar, cast
 
 from vtt_bridge.kernel.audience import GMS, Audience
-from vtt_bridge.kernel.faults import PluginFault
+from vtt_bridge.kernel.faults import PluginFault, check_returned
 from vtt_bridge.kernel.names import quoted
 from vtt_bridge.kernel.plugin import Contract, HookSpec
 from vtt_bridge.kernel.request import Options, Request, read_request
@@ -83,6 +83,7 @@ class Calling(Telling):
         arguments["tx"], answers = self, []
         for code, pick in self._rules.hooks[hook]:
             if (answer := self._run(code, pick(arguments))) is not None:
+                check_returned(code, answer)
                 answers.append(answer)
         return answers
 

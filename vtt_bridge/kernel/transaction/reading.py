@@ -2,8 +2,6 @@
 
 from typing import Any, TypeVar
 
-import orjson
-
 from vtt_bridge.kernel.audience import EVERYONE, Audience, Subject, subjects_in, viewers_of
 from vtt_bridge.kernel.documents import SUBJECT, Document, Kind, State
 from vtt_bridge.kernel.draft import Draft
@@ -28,12 +26,7 @@ class ReadingAndWriting:
     def get(self, kind: Kind[V], id: str) -> V | None:
         """Read a document, whoever may see it."""
         document = self._draft.get((kind.name, id))
-        if document is None:
-            return None
-        if document.version != kind.version:
-            raise ValueError(f"{kind.name} is stored at version {document.version}, not {kind.version}")
-        # Through JSON, so that the plugin gets a copy even of fields that are typed as Any.
-        return kind.model.model_validate_json(orjson.dumps(document.value))
+        return None if document is None else kind._read(document)
 
     def all(self, kind: Kind[V]) -> dict[str, V]:
         """Read every document of a kind, in order of id."""
