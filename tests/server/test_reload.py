@@ -106,3 +106,9 @@ async def test_any_failure_to_load_is_told_once_and_the_next_save_still_counts(h
     assert (await saved(host, table, plugins={"house": plugin(source)}))["type"] == "campaign.reload_failed"
     await saved(host, table, plugins=answering(1))
     assert [each["type"] for each in notices(table)] == ["campaign.reload_failed", "campaign.reloaded"]
+
+
+async def test_whoever_joins_after_a_save_gets_the_new_rules_without_waiting(host):
+    await host.table(plugins=answering(1))
+    host.write_campaign(plugins=answering(22))
+    assert (await (await host.join("gm")).call("house.answer"))["answer"] == 22

@@ -16,9 +16,11 @@ _LIBRARIES = ("vtt_bridge", "vtt_protocol", "pydantic", "importlib")
 class PluginFault(PluginFailed):
     """A failure with its details, which are for GMs and the server's log."""
 
-    def __init__(self, code: Owned, error: BaseException) -> None:
-        words = describe(error, code.function)
-        super().__init__(f"plugin {code.plugin} failed, and nothing changed: {words}", plugin=code.plugin)
+    def __init__(self, code: Owned | str | None, error: BaseException) -> None:
+        """`code` is the function at fault, or just its plugin's name, or None if even that is not known."""
+        plugin, function = code if isinstance(code, Owned) else (code, None)
+        who = f"plugin {plugin}" if plugin else "a plugin"
+        super().__init__(f"{who} failed, and nothing changed: {describe(error, function)}", plugin=plugin)
 
     @staticmethod
     def for_players() -> PluginFailed:

@@ -17,7 +17,7 @@ from vtt_bridge.kernel.migration import check_fit, migration
 from vtt_bridge.kernel.notices import Reloaded, Suspended, notice
 from vtt_bridge.kernel.projection import preview_for, reply_for
 from vtt_bridge.kernel.request import digest, read_request, retry_key
-from vtt_bridge.kernel.rules import KERNEL, Method, Owned, Rules
+from vtt_bridge.kernel.rules import Method, Rules
 from vtt_bridge.kernel.undo import EntryParams
 from vtt_bridge.kernel.values import Event
 from vtt_bridge.server.journal import Journal, Staged
@@ -48,7 +48,7 @@ class Campaign:
             try:
                 self._discovery = guarded(describe_rules, self.name, self.rules)
             except BaseException as error:
-                raise self._told(seat, DISCOVER.name, PluginFault(Owned("code", int), error)) from None
+                raise self._told(seat, DISCOVER.name, PluginFault(None, error)) from None
         return self._discovery
 
     def migrate(self) -> None:
@@ -143,7 +143,7 @@ def _as_fault(error: BaseException, method: Method | None) -> PluginFault | None
         return error
     if isinstance(error, Overran):
         plugin = error.__cause__.data["plugin"] if isinstance(error.__cause__, PluginFault) else None
-        return PluginFault(Owned(plugin or "code", int), error)
+        return PluginFault(plugin, error)
     if isinstance(error, BridgeError):
         try:
             wire_copy([error.message, error.data])
@@ -151,7 +151,7 @@ def _as_fault(error: BaseException, method: Method | None) -> PluginFault | None
             error = unsendable
         else:
             return None
-    return PluginFault(method.code if method else Owned(KERNEL, _as_fault), error)
+    return PluginFault(method.code if method else None, error)
 
 
 def _now() -> str:

@@ -36,10 +36,10 @@ class Caretaker:
         self._folder = folder
         self._loaded = self._seen = loaded
 
-    def look(self) -> None:
+    def look(self, *, at_once: bool = False) -> None:
         """Reload once the files have changed and then held still, since an editor saves in several steps."""
         earlier, self._seen = self._seen, stamp(self._folder)
-        if self._seen == self._loaded or self._seen != earlier:
+        if self._seen == self._loaded or not (at_once or self._seen == earlier):
             return
         try:
             self.campaign.reload(load_guarded(self._folder))

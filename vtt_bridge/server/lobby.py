@@ -30,7 +30,10 @@ class Lobby:
 
     def campaign(self, name: str) -> Campaign:
         """Raises `CampaignError` or `StoreError` if it cannot be loaded. The next call tries again."""
-        if name not in self._loaded:
+        if name in self._loaded:
+            # Someone who saves a file and then runs a command expects the command to use it.
+            self._loaded[name].look(at_once=True)
+        else:
             self._loaded[name] = self._load(name)
         return self._loaded[name].campaign
 

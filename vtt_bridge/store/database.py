@@ -42,7 +42,7 @@ class Connection:
             # SQLite gives its journal files the mode of the database, and all of them hold secrets.
             if not path.exists():
                 path.touch(mode=0o600)
-            self._sqlite = sqlite3.connect(path, wait, isolation_level=None, check_same_thread=False)
+            self._sqlite = sqlite3.connect(path, timeout=wait, isolation_level=None, check_same_thread=False)
         except (OSError, sqlite3.Error) as error:
             raise StoreError(f"cannot open {path}: {getattr(error, 'strerror', error)}") from error
 
