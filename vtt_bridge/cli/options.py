@@ -41,3 +41,11 @@ def storage_options(command: F) -> F:
         help="Such as sqlite:///file.sqlite3. By default, bridge.sqlite3 in the data folder.",
     )
     return data_option(database(command))
+
+
+def chosen_campaign(folder: DataFolder, campaign: str | None) -> Path:
+    """The folder of the campaign that `--campaign` names, or of the only one."""
+    names = folder.campaigns()
+    if campaign is None and len(names) != 1:
+        raise click.UsageError(f"say which campaign with --campaign: {', '.join(names) or 'there is none yet'}")
+    return folder.campaign(names[0] if campaign is None else campaign)

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from vtt_bridge.cli import scaffold
-from vtt_bridge.cli.options import json_option, storage_options
+from vtt_bridge.cli.options import chosen_campaign, json_option, storage_options
 from vtt_bridge.cli.terminal import say, say_json
 from vtt_bridge.host.config import PLUGINS
 from vtt_bridge.host.errors import CampaignError
@@ -41,7 +41,7 @@ def new(name: str, campaign: str | None, package: Path | None, folder: DataFolde
     texts = (
         scaffold.package_plugin(package, name)
         if package
-        else scaffold.file_plugin(_chosen(folder, campaign) / PLUGINS, name)
+        else scaffold.file_plugin(chosen_campaign(folder, campaign) / PLUGINS, name)
     )
     scaffold.write_new(texts)
     for path in texts:
@@ -57,7 +57,7 @@ def new(name: str, campaign: str | None, package: Path | None, folder: DataFolde
 @json_option
 def list_plugins(campaign: str | None, folder: DataFolder, database: str | None, as_json: bool) -> None:
     """List the plugins in running order, with where each comes from, its hooks and its methods."""
-    rules = load_guarded(_chosen(folder, campaign))
+    rules = load_guarded(chosen_campaign(folder, campaign))
     listed = [_described(rules, name) for name in rules.sources if name != KERNEL]
     if as_json:
         say_json(listed)
@@ -76,7 +76,7 @@ def list_plugins(campaign: str | None, folder: DataFolder, database: str | None,
 @storage_options
 def check(campaign: str | None, folder: DataFolder, database: str | None) -> None:
     """Load the campaign's settings, tables and plugins as a server would, and try any upgrade of its data."""
-    home = _chosen(folder, campaign)
+    home = chosen_campaign(folder, campaign)
     rules = load_guarded(home)
     try:
         describe_rules(home.name, rules)
@@ -99,10 +99,3 @@ def _described(rules: Rules, name: str) -> JsonObject:
         "hooks": [hook for hook, found in rules.hooks.items() if any(each.code.plugin == name for each in found)],
         "methods": sorted(method for method, found in rules.methods.items() if found.code.plugin == name),
     }
-
-
-def _chosen(folder: DataFolder, campaign: str | None) -> Path:
-    names = folder.campaigns()
-    if campaign is None and len(names) != 1:
-        raise click.UsageError(f"say which campaign with --campaign: {', '.join(names) or 'there is none yet'}")
-    return folder.campaign(campaign or names[0])

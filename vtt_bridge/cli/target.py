@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import click
 
 from vtt_bridge.cli.local import Local, own_token, read_local
-from vtt_bridge.cli.options import data_option
+from vtt_bridge.cli.options import chosen_campaign, data_option
 from vtt_bridge.host.folder import DataFolder
 from vtt_bridge.store import Store
 
@@ -75,10 +75,6 @@ def _locate(url: str | None, token: str | None, campaign: str | None, folder: Da
         raise NoServer(
             f"no server is running on {folder.path}; start one with `vtt-bridge serve`, or give --url and --token"
         )
-    if campaign is None:
-        if len(names := folder.campaigns()) != 1:
-            raise click.UsageError(f"say which campaign with --campaign: {', '.join(names)}")
-        [campaign] = names
-    folder.campaign(campaign)
+    name = chosen_campaign(folder, campaign).name
     with Store(folder.path, local.database) as store:
-        return Target(local.url, own_token(folder, store, campaign))
+        return Target(local.url, own_token(folder, store, name))

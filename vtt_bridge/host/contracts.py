@@ -13,6 +13,10 @@ from vtt_bridge.kernel.rules import Owned
 from vtt_bridge.kernel.transaction import Transaction
 
 
+def provided_by(plugin: type[Plugin]) -> list[type[Contract]]:
+    return [base for base in plugin.__mro__ if Contract in base.__bases__]
+
+
 def match_contracts(plugins: Classes) -> dict[type[Contract], str]:
     """The name of each contract's one provider.
 
@@ -21,8 +25,8 @@ def match_contracts(plugins: Classes) -> dict[type[Contract], str]:
     """
     providers: dict[type[Contract], str] = {}
     for name, plugin in plugins.items():
-        for contract in plugin.__mro__:
-            if Contract in contract.__bases__ and providers.setdefault(contract, name) != name:
+        for contract in provided_by(plugin):
+            if providers.setdefault(contract, name) != name:
                 raise CampaignError(
                     f"the plugins {providers[contract]} and {name}{written_at(plugin)} both provide the contract "
                     f'{contract.__name__}; disable one, or write replace = {{ {providers[contract]} = "{name}" }}'

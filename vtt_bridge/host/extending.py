@@ -4,12 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from vtt_bridge.host.config import Config
+from vtt_bridge.host.contracts import provided_by
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.marks import method_names
 from vtt_bridge.host.places import written_at
 from vtt_bridge.host.sources import Classes, built_in_plugins, declared
 from vtt_bridge.kernel.names import unknown
-from vtt_bridge.kernel.plugin import Contract
 from vtt_bridge.kernel.request import Options
 from vtt_bridge.kernel.rules import Rules
 
@@ -39,7 +39,7 @@ def check_replacements(rules: Rules, file: Path, config: Config, plugins: Classe
     """A replacement has to provide the contracts of what it replaces, and ought to keep its methods."""
     for old, new in config.replace.items():
         built_in = built_in_plugins()[old]
-        for contract in (base for base in built_in.__mro__ if Contract in base.__bases__):
+        for contract in provided_by(built_in):
             if new in plugins and not issubclass(plugins[new], contract):
                 raise CampaignError(
                     f"{file}: to replace {old}, the plugin {new}{written_at(plugins[new])} has to provide the contract "

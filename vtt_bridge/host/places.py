@@ -3,6 +3,8 @@
 import inspect
 from typing import Any
 
+from vtt_bridge.kernel.faults import file_name
+
 
 def written_at(thing: Any) -> str:
     """Such as ` (house.py, line 12)`, or nothing if it cannot be told."""
@@ -16,4 +18,4 @@ def written_at(thing: Any) -> str:
         )
     except (OSError, TypeError, SyntaxError, ValueError):
         return ""
-    return f" ({file.replace(chr(92), '/').rpartition('/')[2]}, line {max(line, 1)})"
+    return f" ({file_name(file)}, line {max(line, 1)})"

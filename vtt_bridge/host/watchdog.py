@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from types import FrameType
 from typing import Any, TypeVar
 
+from vtt_bridge.kernel.faults import file_name
+
 T = TypeVar("T")
 
 logger = logging.getLogger("vtt_bridge")
@@ -122,10 +124,7 @@ def _watch() -> None:
 
 
 def _fire(job: _Job, frames: list[FrameType]) -> None:
-    place = "".join(
-        f" ({each.f_code.co_filename.replace(chr(92), '/').rpartition('/')[2]}, line {each.f_lineno})"
-        for each in frames[:1]
-    )
+    place = f" ({file_name(frames[0].f_code.co_filename)}, line {frames[0].f_lineno})" if frames else ""
     with _firing:
         if _job is job:
             job.interrupts += 1

@@ -1,7 +1,6 @@
 """What a table is told when a plugin breaks."""
 
 import traceback
-from types import CodeType
 
 from pydantic import ValidationError
 
@@ -43,12 +42,12 @@ def describe(error: BaseException, function: object = None) -> str:
     else:
         words = f"{type(error).__name__}: {error}"
     code = getattr(function, "__code__", None)
-    place = f" (from {code.co_name}, in {_file(code)}, line {code.co_firstlineno})" if code else ""
+    place = f" (from {code.co_name}, in {file_name(code.co_filename)}, line {code.co_firstlineno})" if code else ""
     for frame, line in traceback.walk_tb(error.__traceback__):
         if frame.f_globals.get("__name__", "").partition(".")[0] not in _LIBRARIES:
-            place = f" ({_file(frame.f_code)}, line {line})"
+            place = f" ({file_name(frame.f_code.co_filename)}, line {line})"
     return " ".join(f"{words}{place}".encode(errors="replace").decode().split())
 
 
-def _file(code: CodeType) -> str:
-    return code.co_filename.replace("\\", "/").rpartition("/")[2]
+def file_name(path: str) -> str:
+    return path.replace("\\", "/").rpartition("/")[2]

@@ -16,7 +16,7 @@ async def create_demo(lobby: Lobby, seat: str) -> None:
         return
     calls: list[Call] = [call for each in campaign.rules.hooks[demo.__name__] for call in each.code.function()]
     for call in calls:
-        _, commit = campaign.run(Seat(seat, "gm"), call.method, call.params)
-        if commit:
-            campaign.journal.append(commit)
+        _, staged = campaign.run(Seat(seat, "gm"), call.method, call.params)
+        if staged:
+            campaign.journal.append(staged)
     await lobby.committer.idle()

@@ -18,7 +18,6 @@ STORE_FAILED = "the server could not reach its store; send the request again wit
 
 
 class Staged(NamedTuple):
-    seq: int
     commit: Commit
     packed: Packed
     framed: Framed
@@ -46,15 +45,15 @@ class Journal:
     def stage(self, commit: Commit) -> Staged:
         """Do all the work on a commit that could fail, and change nothing."""
         packed = pack(self.log.number, commit)
-        return Staged(commit.seq, commit, packed, self.outbox.frame_entry(commit, packed.body))
+        return Staged(commit, packed, self.outbox.frame_entry(commit, packed.body))
 
     def append(self, staged: Staged) -> None:
-        seq, commit, packed, framed = staged
+        commit, packed, framed = staged
         commit.apply_to(self.state)
         self._ahead.append(packed)
         self._ahead_by_key[commit.seat, commit.request_key] = packed
         self._committer.add(self, packed)
-        self.outbox.hold_entry(seq, framed)
+        self.outbox.hold_entry(commit.seq, framed)
 
     def by_key(self, seat: str, request_key: str) -> Commit | None:
         """Call this before appending a keyed commit. A key above all the seat's others needs no look-up."""

@@ -86,7 +86,7 @@ class Seated:
     async def _take(self, frame: str | bytes) -> None:
         id, wants_reply, request = read_frame(self._outlet.codec, frame)
         outcome: JsonObject | BridgeError
-        commit: Staged | None = None
+        staged: Staged | None = None
         try:
             self._limit.spend()
             if isinstance(request, BridgeError):
@@ -96,16 +96,17 @@ class Seated:
             if request.method in SERVER_METHODS:
                 outcome = await self._read(request)
             else:
-                outcome, commit = self._campaign.run(self._seat, request.method, request.params)
+                outcome, staged = self._campaign.run(self._seat, request.method, request.params)
         except BridgeError as error:
             outcome = error
         except StoreError as error:
             logger.error("%s", error)
             outcome = Unavailable(STORE_FAILED)
         if wants_reply:
-            self._journal.outbox.hold_reply(commit.seq if commit else self._journal.newest, self._outlet, id, outcome)
-        if commit:
-            self._journal.append(commit)
+            seq = staged.commit.seq if staged else self._journal.newest
+            self._journal.outbox.hold_reply(seq, self._outlet, id, outcome)
+        if staged:
+            self._journal.append(staged)
 
     async def _read(self, request: rpc.Request) -> JsonObject:
         signature = SERVER_METHODS[request.method]

@@ -10,7 +10,7 @@ from vtt_plugins.combat.turn import Turn
 from vtt_plugins.contracts.characters import is_down
 from vtt_plugins.contracts.combat import Defense, combat_defense
 from vtt_plugins.contracts.damage import Wielded
-from vtt_plugins.contracts.pools import DiceSet
+from vtt_plugins.contracts.pools import LEAST_WIDTH, DiceSet
 from vtt_plugins.contracts.stats import Stats
 
 
@@ -45,7 +45,7 @@ def past_guards(turn: Turn, dice: DiceSet, target: str, arms: Wielded) -> DiceSe
             tx.put(PLAN, id, plan.but(guards=guards))
             text = f"{name_of(tx, id)} gobbles {taken} from {turn.name}'s {dice}."
             tx.emit(Gobbled(character=id, attacker=turn.id, dice=taken), text, to=viewers_of(id) & privy_to(plan))
-            if dice.width - taken < rules.LEAST_WIDTH:
+            if dice.width - taken < LEAST_WIDTH:
                 return None
             dice = dice.but(width=dice.width - taken)
     return dice

@@ -133,17 +133,21 @@ class Maneuvers(Holds):
 
 def weapon_in_hand(tx: Transaction, id: str) -> str | None:
     """The weapon that a character declared this round, or else the first that it carries and has not dropped."""
-    plan, dropped = tx.get(PLAN, id), edge_of(tx, id).dropped
+    dropped = edge_of(tx, id).dropped
+    return next((name for name in _weapons_at_hand(tx, id) if name and name not in dropped), None)
+
+
+def _weapons_at_hand(tx: Transaction, id: str) -> list[str | None]:
+    plan = tx.get(PLAN, id)
     declared = [action.weapon for action in plan.doing("attack", "suppress")] if plan else []
-    return next((name for name in [*declared, *GEAR.of(tx, id).weapons] if name and name not in dropped), None)
+    return [*declared, *GEAR.of(tx, id).weapons]
 
 
 def _disarm(tx: Transaction, target: str) -> None:
     if not has_condition(tx, target, DISARMED):
         change_edge(tx, target, dropped=[])
-    plan, dropped = tx.get(PLAN, target), edge_of(tx, target).dropped
-    declared = [action.weapon for action in plan.doing("attack", "suppress")] if plan else []
-    for name in [*declared, *GEAR.of(tx, target).weapons]:
+    dropped = edge_of(tx, target).dropped
+    for name in _weapons_at_hand(tx, target):
         try:
             with tx.untraced():
                 arms = tx.use(Damage).weapon(tx, name, target)

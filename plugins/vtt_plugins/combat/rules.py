@@ -6,9 +6,8 @@ from collections.abc import Callable, Container
 from vtt_plugins.combat.actions import DEFENCES
 from vtt_plugins.combat.state import Guard, Move, Plan
 from vtt_plugins.contracts.damage import Force
-from vtt_plugins.contracts.pools import DiceSet
+from vtt_plugins.contracts.pools import LEAST_WIDTH, DiceSet
 
-LEAST_WIDTH = 2
 _FORCE_FROM_DICE = 6
 _HEAVY_POUNDS, _LIGHT_POUNDS = 200, 100
 _WISHES: tuple[Callable[[Move], Container[int | None]], ...] = (

@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from pydantic import BeforeValidator
+
+Row = TypeVar("Row")
 
 MOST_DICE = 100
 """Far more than the cap ever lets through, but few enough to refuse a slip of the finger."""
@@ -78,6 +81,12 @@ def read_pool_to_roll(written: int | str) -> Written:
     if not found.pool.size:
         raise ValueError(f"a pool needs at least one die; {_FORMS}")
     return found
+
+
+def row_for_dice(table: Mapping[str, Row], dice: int) -> Row:
+    """From a table whose rows are named by dice: the highest that this many reach, or else the lowest."""
+    rows = {int(name): row for name, row in table.items() if name.isdecimal()}
+    return rows[max((least for least in rows if least <= dice), default=min(rows))]
 
 
 def _tidy(given: Any) -> str:

@@ -23,6 +23,7 @@ from vtt_plugins.contracts.characters import CharacterId, SheetPart
 from vtt_plugins.contracts.pool_notation import MOST_DICE, Pool, PoolText
 
 SYSTEM = "ore"
+LEAST_WIDTH, HARD_FACE = 2, 10
 
 Face = Annotated[int, Field(ge=1, le=10)]
 Difficulty = Face | Name

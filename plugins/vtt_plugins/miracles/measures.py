@@ -6,7 +6,7 @@ from pydantic import Field
 
 from vtt_bridge.api import Refused, Settings, Value, rows
 from vtt_plugins.contracts.damage import DamageText
-from vtt_plugins.contracts.pool_notation import read_pool
+from vtt_plugins.contracts.pool_notation import read_pool, row_for_dice
 from vtt_plugins.contracts.powers import Power
 from vtt_plugins.contracts.wording import counted, spoken
 
@@ -32,8 +32,7 @@ class MiracleSettings(Settings):
 
 def measure(power: Power, settings: MiracleSettings) -> Measures:
     """A capacity that the power lacks is 0, or for range, touch."""
-    table = {int(dice): row for dice, row in settings.measures.items() if dice.isdecimal()}
-    row = table[max((dice for dice in table if dice <= read_pool(power.dice).pool.size), default=min(table))]
+    row = row_for_dice(settings.measures, read_pool(power.dice).pool.size)
     return Measures(
         range=row.range if "range" in power.capacities else TOUCH_YARDS,
         mass=row.mass * 2.0 ** min(power.doublings, 30) if "mass" in power.capacities else 0,

@@ -22,14 +22,12 @@ from vtt_plugins.contracts.clock import Clock
 from vtt_plugins.contracts.combat import Combat
 from vtt_plugins.contracts.damage import Damage
 from vtt_plugins.contracts.healing import Cure, Healing
-from vtt_plugins.contracts.pools import SYSTEM, Attempt, DiceSet, NamedOptions, Pools, Roll
+from vtt_plugins.contracts.pools import LEAST_WIDTH, SYSTEM, Attempt, DiceSet, NamedOptions, Pools, Roll
 from vtt_plugins.contracts.powers import Power, Powers, Resisted, Use, Used
 from vtt_plugins.contracts.wording import spoken
 from vtt_plugins.contracts.wounds import Wounds
 from vtt_plugins.miracles.effects import Effects, check_stands_alone
 from vtt_plugins.miracles.measures import Measures, MiracleSettings, check_within, measure
-
-_LEAST_WIDTH = 2
 
 
 class UseParams(NamedOptions, Use):
@@ -137,7 +135,7 @@ class MiraclesPlugin(Effects, Powers):
         if influence is None or influence.time != tx.use(Clock).now(tx):
             raise Refused(f"no power has changed {name}'s body or mind this round")
         left = max(influence.width - width, 0)
-        failed = left < _LEAST_WIDTH
+        failed = left < LEAST_WIDTH
         if failed:
             tx.delete(INFLUENCE, target)
         else:

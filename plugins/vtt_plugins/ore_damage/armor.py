@@ -7,8 +7,6 @@ from vtt_plugins.contracts.damage import Layer, Protection
 from vtt_plugins.contracts.wounds import Harm, Location
 from vtt_plugins.ore_damage.settings import Armor, DamageSettings, Stacking
 
-LEAST_WIDTH = 2
-
 
 def filled_in(layer: Layer, table: Mapping[str, Armor], body: Mapping[str, Location]) -> Layer:
     """A layer with every field given a value, from its row of the table where it has none."""

@@ -22,6 +22,7 @@ from vtt_plugins.contracts.damage import (
     ore_wound,
 )
 from vtt_plugins.contracts.damage_formula import read_formula
+from vtt_plugins.contracts.pools import LEAST_WIDTH
 from vtt_plugins.contracts.wording import the
 from vtt_plugins.contracts.wounds import Harm, Location, Wounds, location_at
 from vtt_plugins.ore_damage import armor
@@ -70,7 +71,7 @@ def width_left(tx: Transaction, blow: Blow, settings: DamageSettings) -> int:
     hit = tx.stage(ore_hit, _hit(blow, body), to=if_shown(blow.target), blow=blow)
     location = look_up("location", hit.location, body)[1]
     width = hit.width - (0 if blow.ignore_armor else _armor_left(tx, blow, hit, location, settings)[1])
-    return width if width >= armor.LEAST_WIDTH else 0
+    return width if width >= LEAST_WIDTH else 0
 
 
 def _take(tx: Transaction, blow: Blow, harms: dict[str, Harm]) -> None:
@@ -99,8 +100,8 @@ def _through_armor(tx: Transaction, blow: Blow, hit: Hit, location: Location, se
         return stopped
     lar, har = (0, 0) if blow.ignore_armor else _armor_left(tx, blow, hit, location, settings)
     width = hit.width - har
-    if (har and not (formula and formula.uses_width)) or (formula and width < armor.LEAST_WIDTH):
-        reason = f"HAR {har} stops it" if har else f"a width below {armor.LEAST_WIDTH} does nothing"
+    if (har and not (formula and formula.uses_width)) or (formula and width < LEAST_WIDTH):
+        reason = f"HAR {har} stops it" if har else f"a width below {LEAST_WIDTH} does nothing"
         tx.note("ore_armor", reason, to=private, location=hit.location)
         return stopped
     harm = formula.at(width) if formula else whole

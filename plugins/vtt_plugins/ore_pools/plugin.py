@@ -18,6 +18,7 @@ from vtt_plugins.contracts.characters import Character, Characters, SheetEdit
 from vtt_plugins.contracts.pool_notation import Pool, read_pool_to_roll
 from vtt_plugins.contracts.pools import (
     ABILITIES,
+    HARD_FACE,
     SYSTEM,
     Abilities,
     Attempt,
@@ -84,7 +85,7 @@ class OrePoolsPlugin(Plugin, Pools):
             pool=str(pool),
             source=source,
             natural=sorted(natural, reverse=True),
-            faces=sorted(natural + fixed + [rules.HARD_FACE] * loose.hard, reverse=True),
+            faces=sorted(natural + fixed + [HARD_FACE] * loose.hard, reverse=True),
             wiggle=pool.wiggle,
             gobble=gobble,
             then=then,

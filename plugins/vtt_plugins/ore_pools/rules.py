@@ -6,7 +6,6 @@ from functools import lru_cache
 from vtt_plugins.contracts.pool_notation import Pool
 from vtt_plugins.contracts.pools import DiceSet, gobble_tallest
 
-HARD_FACE = 10
 _BOTCH_UP_TO = 5
 
 

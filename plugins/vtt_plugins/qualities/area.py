@@ -21,11 +21,11 @@ from vtt_bridge.api import (
 from vtt_plugins.contracts.characters import CharacterIds, Characters
 from vtt_plugins.contracts.damage import Blow, Damage, Layers, Rating
 from vtt_plugins.contracts.pool_notation import PoolText, read_pool
+from vtt_plugins.contracts.pools import HARD_FACE
 from vtt_plugins.contracts.wounds import Harm, Wounds, location_at
 from vtt_plugins.qualities.explosives import destroy_armor
 
 SHOCK_EVERYWHERE = 2
-HARD_FACE = 10
 
 
 class BlastParams(Value):

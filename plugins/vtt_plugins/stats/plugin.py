@@ -23,6 +23,7 @@ from vtt_bridge.api import (
 from vtt_plugins.contracts.characters import Character, CharacterId, Characters, has_condition
 from vtt_plugins.contracts.clock import Clock, Span
 from vtt_plugins.contracts.damage import Force, Wielded
+from vtt_plugins.contracts.pool_notation import row_for_dice
 from vtt_plugins.contracts.pools import SYSTEM, Attempt, Pools, Roll, StatChoice, StatName
 from vtt_plugins.contracts.stats import OBEYING, BodyEffects, Gift, Stats
 from vtt_plugins.contracts.wounds import Wounds, with_role
@@ -89,8 +90,7 @@ class StatsPlugin(Plugin, Stats):
         return tx.use(Pools).dice(tx, character, stat).size
 
     def _row(self, dice: int) -> BodyEffects:
-        table = {int(key): row for key, row in self.settings.body_effects.items() if key.isdecimal()}
-        return table[max((key for key in table if key <= dice), default=min(table))]
+        return row_for_dice(self.settings.body_effects, dice)
 
     @query("stats.get", role="player")
     def get(self, tx: Transaction, params: GetParams) -> Profile:
