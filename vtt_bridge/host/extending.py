@@ -32,7 +32,7 @@ def add_extra_params(rules: Rules, plugins: Classes) -> None:
                 if clash := taken.intersection(model.model_fields):
                     raise CampaignError(f"{where}, {each} already has a param {min(clash)}; choose another name")
                 signature = replace(signature, extra_params=(*signature.extra_params, model))
-                rules.methods[each] = method._replace(signature=signature)
+                rules.methods[each] = replace(method, signature=signature)
 
 
 def check_replacements(rules: Rules, file: Path, config: Config, plugins: Classes) -> None:

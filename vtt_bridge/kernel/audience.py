@@ -44,9 +44,12 @@ class Audience:
             raise TypeError(f"expected an audience, such as EVERYONE or owner_of(id), not {other!r}")
         if not other._clauses or other is self:
             return self
-        if not self._clauses:
-            return other
-        return Audience(self._clauses + tuple(c for c in other._clauses if c not in self._clauses))
+        return _of_both(self._clauses, other._clauses) if self._clauses else other
+
+
+@lru_cache(maxsize=4096)
+def _of_both(first: tuple[Clause, ...], second: tuple[Clause, ...]) -> Audience:
+    return Audience(first + tuple(clause for clause in second if clause not in first))
 
 
 EVERYONE = Audience()
@@ -56,7 +59,8 @@ GMS = Audience((("gms", ""),))
 def _named(rule: Rule, name: str) -> Audience:
     if type(name) is not str:
         raise TypeError(f"an audience takes the name of a seat or the id of a subject, not {name!r}")
-    return _of_one_clause(rule, name) if len(name) <= 100 else _of_one_clause.__wrapped__(rule, name)
+    # No id is this long, so the meaning stays, and no cache holds on to a huge text.
+    return _of_one_clause(rule, name[:100])
 
 
 @lru_cache(maxsize=4096)
@@ -93,8 +97,14 @@ def read_clauses(stored: list[list[str]]) -> tuple[Clause, ...]:
     return cast(tuple[Clause, ...], tuple(map(tuple, stored)))
 
 
-def subjects_in(clauses: tuple[Clause, ...]) -> list[str]:
-    return [name for rule, name in clauses if rule not in ("gms", "seat")]
+@lru_cache(maxsize=4096)
+def subjects_in(clauses: tuple[Clause, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(name for rule, name in clauses if rule not in ("gms", "seat")))
+
+
+def overlap(first: Reach, second: Reach) -> Reach:
+    """Who is in both, given that each came from `settle`, and so has one seat at most."""
+    return second if first is None else first if second is None or second == first else ()
 
 
 def settle(clauses: tuple[Clause, ...], find: Callable[[str], Subject | None]) -> Reach:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeAlias, TypeVar, cast
+from typing import ClassVar, Generic, TypeAlias, TypeVar
 
 import orjson
 from pydantic import ValidationError
 
-from vtt_bridge.kernel.audience import GMS, Audience, Clause, Subject, subjects_in
+from vtt_bridge.kernel.audience import GMS, Audience, Clause, Reach, Subject, settle, subjects_in
 from vtt_bridge.kernel.checking import explain
 from vtt_bridge.kernel.sharing import Shared
 from vtt_bridge.kernel.values import Value
@@ -21,6 +21,8 @@ SUBJECT = "subject"
 CHOICE = "choice"
 BOOKKEEPING = "_"
 """Kinds that start with this are the kernel's own notes, and are sent to nobody."""
+
+_MOST_REACHES = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,14 +49,15 @@ class Kind(Generic[V]):
         return self.seen_by if isinstance(self.seen_by, Audience) else self.seen_by(id)
 
     def _read(self, document: "Document") -> V:
-        if document.version != self.version:
-            raise ValueError(f"{self.name} is stored at version {document.version}, not {self.version}")
         shared = document._parsed
-        if shared is None or type(shared.value) is not self.model or not shared.is_intact:
-            shared = document.__dict__["_parsed"] = Shared(self._parse(document))
-        return cast(V, shared.value)
+        if shared is None or shared.kind is not self or shared.parts != shared.copies:
+            shared = document.__dict__["_parsed"] = Shared(self, self._parse(document))
+        value: V = shared.value
+        return value
 
     def _parse(self, document: "Document") -> V:
+        if document.version != self.version:
+            raise ValueError(f"{self.name} is stored at version {document.version}, not {self.version}")
         try:
             # Through JSON, so that the plugin gets a copy even of fields that are typed as Any.
             return self.model.model_validate_json(orjson.dumps(document.value))
@@ -85,43 +88,61 @@ def as_subject(document: Document | None) -> Subject | None:
 
 
 class State:
-    """Every current document, as of the entry numbered `seq`."""
+    """Every current document, as of the entry numbered `seq`.
+
+    Attributes:
+        get: the document with a key, or None.
+    """
 
     def __init__(self, seq: int = 0, documents: Iterable[tuple[Key, Document]] = ()) -> None:
         self.seq = seq
-        self._by_kind: dict[str, dict[str, Document]] = {}
+        self._documents: dict[Key, Document] = {}
+        self._ids: dict[str, set[str]] = {}
         self._about: dict[str, set[Key]] = {}
+        self._reaches: dict[tuple[Clause, ...], Reach] = {}
+        self.get: Callable[[Key], Document | None] = self._documents.get
         for key, document in documents:
             self.set(key, document)
 
     def __iter__(self) -> Iterator[tuple[Key, Document]]:
         """Sorted, so that the order tells nothing of when a document was written."""
-        for kind, documents in sorted(self._by_kind.items()):
-            for id in sorted(documents):
-                yield (kind, id), documents[id]
-
-    def get(self, key: Key) -> Document | None:
-        documents = self._by_kind.get(key[0])
-        return documents.get(key[1]) if documents else None
+        return iter(sorted(self._documents.items()))
 
     def ids(self, kind: str) -> Iterable[str]:
-        return self._by_kind.get(kind, ())
+        return self._ids.get(kind, ())
 
     def subject(self, id: str) -> Subject | None:
         return as_subject(self.get((SUBJECT, id)))
+
+    def reach(self, clauses: tuple[Clause, ...]) -> Reach:
+        """Whom an audience means. That is remembered until a subject changes."""
+        try:
+            return self._reaches[clauses]
+        except KeyError:
+            if len(self._reaches) >= _MOST_REACHES:
+                self._reaches.clear()
+            return self._reaches.setdefault(clauses, settle(clauses, self.subject))
 
     def about(self, subject: str) -> Iterable[Key]:
         """The documents whose audience names this subject."""
         return self._about.get(subject, ())
 
     def set(self, key: Key, document: Document | None) -> None:
-        documents = self._by_kind.setdefault(key[0], {})
-        if old := documents.pop(key[1], None):
-            for subject in set(subjects_in(old.audience)):
+        (kind, id), old = key, self.get(key)
+        if kind == SUBJECT:
+            self._reaches.clear()
+        if old and document and old.audience == document.audience:
+            self._documents[key] = document
+            return
+        if old:
+            del self._documents[key]
+            self._ids[kind].remove(id)
+            for subject in subjects_in(old.audience):
                 self._about[subject].remove(key)
                 if not self._about[subject]:
                     del self._about[subject]
         if document:
-            documents[key[1]] = document
+            self._documents[key] = document
+            self._ids.setdefault(kind, set()).add(id)
             for subject in subjects_in(document.audience):
                 self._about.setdefault(subject, set()).add(key)

@@ -1,14 +1,17 @@
 """The document writes of one command, held apart from the state until it succeeds."""
 
-from vtt_bridge.kernel.audience import Subject, settle, subjects_in
+from vtt_bridge.kernel.audience import Clause, Reach, Subject, settle, subjects_in
 from vtt_bridge.kernel.commit import Change
 from vtt_bridge.kernel.documents import SUBJECT, Document, Key, State, as_subject
 
 
 class Draft:
+    __slots__ = ("_changes_subjects", "_state", "_written")
+
     def __init__(self, state: State) -> None:
         self._state = state
         self._written: dict[Key, Document | None] = {}
+        self._changes_subjects = False
 
     def get(self, key: Key) -> Document | None:
         return self._written[key] if key in self._written else self._state.get(key)
@@ -18,35 +21,37 @@ class Draft:
         return sorted(id for id in candidates if self.get((kind, id)))
 
     def subject(self, id: str) -> Subject | None:
-        key = SUBJECT, id
-        return as_subject(self._written[key] if key in self._written else self._state.get(key))
+        return as_subject(self.get((SUBJECT, id)))
 
-    def subject_last_seen(self, id: str) -> Subject | None:
-        """The subject as it is now or, if this command removed it, as it was."""
-        return self.subject(id) or self._state.subject(id)
+    def reach(self, clauses: tuple[Clause, ...]) -> Reach:
+        """Whom an audience means now."""
+        return settle(clauses, self.subject) if self._changes_subjects else self._state.reach(clauses)
+
+    def last_reach(self, clauses: tuple[Clause, ...]) -> Reach:
+        """Like `reach`, but a subject that this command removed counts as it was."""
+        if self._changes_subjects:
+            return settle(clauses, lambda id: self.subject(id) or self._state.subject(id))
+        return self._state.reach(clauses)
 
     def set(self, key: Key, document: Document | None) -> None:
         self._written[key] = document
+        self._changes_subjects |= key[0] == SUBJECT
 
     def changes(self) -> list[Change]:
         """What was written, plus each document that a changed subject removes, hides or reveals."""
         if not self._written:
             return []
-        keys = set(self._written)
-        for kind, id in self._written:
+        keys, changes = set(self._written), []
+        for kind, id in self._written if self._changes_subjects else ():
             if kind == SUBJECT:
                 keys.update(self._state.about(id))
-        found = (self._change(key) for key in sorted(keys))
-        return [c for c in found if c.before != c.after or c.reach_before != c.reach_after]
-
-    def _change(self, key: Key) -> Change:
-        before, after = self._state.get(key), self.get(key)
-        if after and not all(self.get((SUBJECT, id)) for id in subjects_in(after.audience)):
-            after = None
-        return Change(
-            *key,
-            before,
-            after,
-            settle(before.audience, self._state.subject) if before else (),
-            settle(after.audience, self.subject) if after else (),
-        )
+        for key in sorted(keys):
+            before, after = self._state.get(key), self.get(key)
+            for id in subjects_in(after.audience) if after else ():
+                if self.get((SUBJECT, id)) is None:
+                    after = None
+            reach_before = self._state.reach(before.audience) if before else ()
+            reach_after = self.reach(after.audience) if after else ()
+            if before != after or reach_before != reach_after:
+                changes.append(Change(*key, before, after, reach_before, reach_after))
+        return changes

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from vtt_bridge.kernel.audience import EVERYONE, settle
+from vtt_bridge.kernel.audience import EVERYONE, overlap
 from vtt_bridge.kernel.choices import store_questions
 from vtt_bridge.kernel.commit import Commit, LoggedEvent, Part
 from vtt_bridge.kernel.dice import DiceSource, TypedDice
@@ -33,14 +33,15 @@ def run_command(
     typed = None if options.dice is None else TypedDice(options.dice)
     tx = Transaction(rules, state, request, typed or (_no_dice_in_a_preview if options.preview else dice))
     result = _result(tx, request, tx._dispatch(request, *([history] if history else [])))
-    _react(tx)
+    if tx._record.unheard:
+        _react(tx)
     if typed:
         typed.check_used_up()
     seq, record = state.seq + 1, tx._record
-    parts = [_settled(tx, said) for said in (result, *record.result)]
+    parts = _settled(tx, [result, *record.result])
     if record.questions:
         # The ids of a seat's own choices are not the command's secret, so its visibility does not apply.
-        parts += [Part(settle(said.to._clauses, tx.subject), said.data) for said in store_questions(tx, seq)]
+        parts += [Part(tx._draft.reach(said.to._clauses), said.data) for said in store_questions(tx, seq)]
     return Commit(
         seq=seq,
         time=time,
@@ -48,7 +49,7 @@ def run_command(
         method=tx._method,
         events=[_logged(tx, type, event) for type, event in record.events],
         changes=tx._draft.changes(),
-        trace=[_settled(tx, said) for said in record.trace],
+        trace=_settled(tx, record.trace),
         result=parts,
         visibility=tx.visibility,
         label=tx._label,
@@ -69,7 +70,7 @@ def run_query(rules: Rules, state: State, request: Request) -> JsonObject:
     result = _result(tx, request, tx._dispatch(request))
     if tx._record.events or tx._record.questions or tx._draft.changes():
         raise PluginFault(request.method.code, TypeError("a @query cannot change anything; use @command"))
-    return result_for(request.seat, [_settled(tx, said) for said in (result, *tx._record.result)])
+    return result_for(request.seat, _settled(tx, [result, *tx._record.result]))
 
 
 def _result(tx: Transaction, request: Request, returned: Any) -> Said:
@@ -81,8 +82,8 @@ def _result(tx: Transaction, request: Request, returned: Any) -> Said:
 
 def _react(tx: Transaction) -> None:
     ran = 0
-    while tx._record.unheard:
-        cause_scope, event = tx._record.unheard.popleft()
+    # The list grows as reactions emit events of their own.
+    for cause_scope, event in tx._record.unheard:
         # Whatever emitted the event has finished, so its audience is final, and a chain of scopes need not grow.
         tx._scope = Scope(cause_scope.audience)
         for reaction in tx._rules.reactions[event.type]:
@@ -96,14 +97,18 @@ def _react(tx: Transaction) -> None:
 
 def _logged(tx: Transaction, type: str, event: list[Said]) -> LoggedEvent:
     if_public = None if tx._ceiling is EVERYONE else [(said.scope.audience & said.to)._clauses for said in event]
-    return LoggedEvent(type, [_settled(tx, said) for said in event], if_public)
+    return LoggedEvent(type, _settled(tx, event), if_public)
 
 
-def _settled(tx: Transaction, said: Said) -> Part:
-    if tx._ceiling is said.to is said.scope.audience is EVERYONE:
-        return Part(None, said.data, said.text)
-    clauses = (tx._ceiling & said.scope.audience & said.to)._clauses
-    return Part(settle(clauses, tx._draft.subject_last_seen), said.data, said.text)
+def _settled(tx: Transaction, all_said: list[Said]) -> list[Part]:
+    parts, scope, within = [], None, None
+    for said in all_said:
+        if said.scope is not scope:
+            scope, limit = said.scope, tx._ceiling & said.scope.audience
+            within = None if limit is EVERYONE else tx._draft.last_reach(limit._clauses)
+        reach = within if said.to is EVERYONE else overlap(within, tx._draft.last_reach(said.to._clauses))
+        parts.append(Part(reach, said.data, said.text))
+    return parts
 
 
 def _no_dice_in_a_preview(count: int, sides: int) -> list[int]:

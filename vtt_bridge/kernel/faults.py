@@ -17,7 +17,7 @@ class PluginFault(PluginFailed):
 
     def __init__(self, code: Owned | str | None, error: BaseException) -> None:
         """`code` is the function at fault, or just its plugin's name, or None if even that is not known."""
-        plugin, function = code if isinstance(code, Owned) else (code, None)
+        plugin, function = (code.plugin, code.function) if isinstance(code, Owned) else (code, None)
         who = f"plugin {plugin}" if plugin else "a plugin"
         super().__init__(f"{who} failed, and nothing changed: {describe(error, function)}", plugin=plugin)
 

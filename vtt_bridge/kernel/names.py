@@ -31,6 +31,7 @@ def _name_key(name: str) -> str:
     return _GAPS.sub("_", unicodedata.normalize("NFKC", name).casefold().translate(_QUOTES)).strip("_")
 
 
+@lru_cache(maxsize=4096)
 def _checked_name(name: str) -> str:
     key = name_key(name)
     if not key or max(len(name), len(key)) > _LONGEST_NAME:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from vtt_bridge.kernel.audience import Reach, Seat, settle
+from vtt_bridge.kernel.audience import Reach, Seat
 from vtt_bridge.kernel.commit import Change, Commit, LoggedEvent, Part
 from vtt_bridge.kernel.documents import BOOKKEEPING, State
 from vtt_protocol.values import JsonObject
@@ -63,7 +63,7 @@ def snapshot_for(seat: Seat, state: State) -> JsonObject:
     documents = [
         {"kind": kind, "id": id, "value": document.value}
         for (kind, id), document in state
-        if not kind.startswith(BOOKKEEPING) and seat.is_within(settle(document.audience, state.subject))
+        if not kind.startswith(BOOKKEEPING) and seat.is_within(state.reach(document.audience))
     ]
     return {"seq": state.seq, "documents": documents}
 

@@ -1,7 +1,6 @@
 """What a running command has said so far, before anyone's right to hear it is settled."""
 
-from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from vtt_bridge.kernel.audience import EVERYONE, Audience
@@ -21,7 +20,8 @@ class Scope:
         return self.outer.audience & self.own if self.outer else self.own
 
 
-class Said(NamedTuple):
+@dataclass(slots=True)
+class Said:
     scope: Scope
     to: Audience
     data: JsonObject
@@ -35,11 +35,13 @@ class Question(NamedTuple):
     shown: JsonObject
 
 
-@dataclass(slots=True)
 class Record:
-    events: list[tuple[str, list[Said]]] = field(default_factory=list)
-    trace: list[Said] = field(default_factory=list)
-    result: list[Said] = field(default_factory=list)
-    questions: list[Question] = field(default_factory=list)
-    unheard: deque[tuple[Scope, Event]] = field(default_factory=deque)
-    """Events whose reactions have yet to run."""
+    __slots__ = ("events", "questions", "result", "trace", "unheard")
+
+    def __init__(self) -> None:
+        self.events: list[tuple[str, list[Said]]] = []
+        self.trace: list[Said] = []
+        self.result: list[Said] = []
+        self.questions: list[Question] = []
+        self.unheard: list[tuple[Scope, Event]] = []
+        """Events whose reactions are to run, in order."""

@@ -2,7 +2,8 @@
 
 import hashlib
 from collections.abc import Iterable
-from typing import Annotated, Literal, NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypeAlias
 
 import orjson
 from pydantic import Field
@@ -45,7 +46,8 @@ _OPTION_NAMES = frozenset(Options.model_fields)
 _NO_OPTIONS = Options()
 
 
-class Request(NamedTuple):
+@dataclass(slots=True)
+class Request:
     seat: Seat
     method: Method
     params: Value

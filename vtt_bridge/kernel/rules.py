@@ -17,14 +17,16 @@ BUILT_IN = "built in"
 """The source of a plugin that comes with the bridge."""
 
 
-class Owned(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Owned:
     """A function, and the plugin that answers for it."""
 
     plugin: str
     function: Callable[..., Any]
 
 
-class Implementation(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Implementation:
     code: Owned
     pick: Callable[[Mapping[str, Any]], Sequence[Any]]
     """From all of a hook's arguments, those that this implementation takes."""
@@ -52,7 +54,8 @@ class Signature:
         ).difference(self.params.model_fields)
 
 
-class Method(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Method:
     signature: Signature
     code: Owned
     takes_params: bool

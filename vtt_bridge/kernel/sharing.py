@@ -1,35 +1,34 @@
 """Handing out one parsed value again and again, since a command can read the same document a dozen times."""
 
-from collections.abc import Iterable, Iterator
 from typing import Any
 
 from vtt_bridge.kernel.values import SCALARS, Value
 
 
 class Shared:
-    """A value is frozen, but its lists and dicts are not. Once one is changed, it is not fit to share."""
+    """A value is frozen, but its lists and dicts are not. It is fit to share for as long as `parts == copies`.
 
-    __slots__ = ("_copies", "_parts", "value")
+    That test is quick, since comparing containers skips the items that are still the very same objects.
+    """
 
-    def __init__(self, value: Value) -> None:
-        self.value = value
-        self._parts = list(_changeable_parts(value))
-        # What cannot be copied never equals its stand-in.
-        self._copies = [part.copy() if type(part) in (list, dict, set) else object() for part in self._parts]
+    __slots__ = ("copies", "kind", "parts", "value")
 
-    @property
-    def is_intact(self) -> bool:
-        # Quick, since comparing containers skips the items that are still the very same objects.
-        return self._parts == self._copies
-
-
-def _changeable_parts(value: Any) -> Iterator[Any]:
-    inner: Iterable[Any]
-    if isinstance(value, Value) and value.model_config.get("frozen"):
-        inner = value.__dict__.values()
-    else:
-        yield value
-        inner = value.values() if type(value) is dict else value if type(value) is list else ()
-    for item in inner:
-        if type(item) not in SCALARS:
-            yield from _changeable_parts(item)
+    def __init__(self, kind: object, value: Any) -> None:
+        self.kind, self.value = kind, value
+        self.parts: list[object] = []
+        self.copies: list[object] = []
+        found = [value]
+        for part in found:
+            shape = type(part)
+            if shape in SCALARS:
+                continue
+            if shape is list or shape is dict or shape is set:
+                self.parts.append(part)
+                self.copies.append(part.copy())
+                found += part.values() if shape is dict else part if shape is list else ()
+            elif isinstance(part, Value) and shape.model_config.get("frozen"):
+                found += part.__dict__.values()
+            else:
+                # What cannot be copied never equals its stand-in.
+                self.parts.append(part)
+                self.copies.append(object())

@@ -79,7 +79,8 @@ def to_wire(value: Value | Mapping[str, Any]) -> JsonObject:
     if type(value) is not dict and isinstance(value, Value):
         fields = value.__pydantic_serializer__.to_python(value)
     elif type(value) is dict or isinstance(value, Mapping):
-        fields = {key: item if type(item) in SCALARS else _dumped(item) for key, item in value.items()}
+        is_flat = type(value) is dict and SCALARS.issuperset(map(type, value.values()))
+        fields = value if is_flat else _dumped(dict(value))
     else:
         raise ValueError(f"expected a Value or a dict, not {type(value).__name__}")
     copy: JsonObject = wire_copy(fields)

@@ -1,6 +1,7 @@
 """The characters contract, as other plugins use it."""
 
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Any
 
 from vtt_bridge.api import (
@@ -42,7 +43,7 @@ class Roster(Plugin, Characters):
         identity, subject = tx.get(IDENTITY, id), tx.subject(id)
         if identity is None or subject is None:
             raise self._not_found(tx, id)
-        return Character(id=id, name=identity.name, system=identity.system, owner=subject.owner)
+        return _character(id, identity.name, identity.system, subject.owner)
 
     def find(self, tx: Transaction, id: str, system: str | None = None) -> Character:
         if not tx.may_see(viewers_of(id)):
@@ -103,6 +104,12 @@ class Roster(Plugin, Characters):
     def _not_found(self, tx: Transaction, id: str) -> NotFound:
         """Worded the same whether the character is hidden or was never there."""
         return NotFound(unknown("character", id, self._visible(tx)))
+
+
+@lru_cache(maxsize=4096)
+def _character(id: str, name: str, system: str, owner: str | None) -> Character:
+    """One attack asks for its two characters nine times."""
+    return Character(id=id, name=name, system=system, owner=owner)
 
 
 def _refuse_if(tx: Transaction, character: Character, deed: str, *states: str) -> None:

@@ -48,7 +48,7 @@ class Maneuvers(Holds):
     @hook
     def ore_allowed(self, tx: Transaction, attempt: Attempt) -> None:
         who = attempt.character
-        if who and attempt.weapon and attempt.weapon in edge_of(tx, who).dropped and has_condition(tx, who, DISARMED):
+        if who and attempt.weapon and has_condition(tx, who, DISARMED) and attempt.weapon in edge_of(tx, who).dropped:
             raise Refused(
                 f"{name_of(tx, who)} has dropped the {spoken(attempt.weapon)}, and needs the pick_up action first"
             )

@@ -38,11 +38,16 @@ class Formula(NamedTuple):
         return " + ".join(map(str, self.terms))
 
     def at(self, width: int) -> Harm:
-        amounts = [(max(term.widths * width + term.points, 0), term) for term in self.terms]
-        return Harm(
-            shock=min(MOST_HARM, sum(amount for amount, term in amounts if term.shock)),
-            killing=min(MOST_HARM, sum(amount for amount, term in amounts if term.killing)),
-        )
+        return _harm_at(self.terms, width)
+
+
+@lru_cache(maxsize=1024)
+def _harm_at(terms: tuple[Term, ...], width: int) -> Harm:
+    amounts = [(max(term.widths * width + term.points, 0), term) for term in terms]
+    return Harm(
+        shock=min(MOST_HARM, sum(amount for amount, term in amounts if term.shock)),
+        killing=min(MOST_HARM, sum(amount for amount, term in amounts if term.killing)),
+    )
 
 
 @lru_cache(maxsize=1024)

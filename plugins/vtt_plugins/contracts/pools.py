@@ -39,7 +39,7 @@ _SAME_SKILL = ("stability", "mental_stability")
 
 def names_of(skill: str) -> tuple[str, ...]:
     """A skill's name, and then any other that the rules have for it."""
-    return (skill, *(name for name in _SAME_SKILL if name != skill and skill in _SAME_SKILL))
+    return (skill, *(name for name in _SAME_SKILL if name != skill)) if skill in _SAME_SKILL else (skill,)
 
 
 def height_of(tx: Transaction, difficulty: int | str) -> int:
@@ -78,7 +78,7 @@ class Abilities(Value):
 
     def name_for(self, skill: str) -> str:
         """What this sheet calls a skill."""
-        return next((name for name in names_of(skill) if name in self.skills), skill)
+        return skill if skill in self.skills else next((name for name in names_of(skill) if name in self.skills), skill)
 
 
 ABILITIES = SheetPart("sheet.ore", Abilities, owner_of, systems=(SYSTEM,))

@@ -1,6 +1,6 @@
 """The armour rules, as pure functions."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from vtt_bridge.api import InvalidParams, look_up, unknown
 from vtt_plugins.contracts.damage import Layer, Protection
@@ -21,21 +21,20 @@ def filled_in(layer: Layer, table: Mapping[str, Armor], body: Mapping[str, Locat
 
 
 def over(layers: Sequence[Layer], name: str, location: Location, settings: DamageSettings) -> Protection:
-    here = [layer for layer in layers if layer.is_over(name, location)]
-    plain, hardened = [each for each in here if not each.hardened], [each for each in here if each.hardened]
-    return Protection(
-        lar=_stack(settings.lar_layers, (layer.lar or 0 for layer in plain)),
-        har=_stack(settings.har_layers, (layer.har or 0 for layer in plain)),
-        hardened_lar=_stack(settings.lar_layers, (layer.lar or 0 for layer in hardened)),
-        hardened_har=_stack(settings.har_layers, (layer.har or 0 for layer in hardened)),
-    )
+    ratings = {"lar": 0, "har": 0, "hardened_lar": 0, "hardened_har": 0}
+    for layer in layers:
+        if layer.is_over(name, location):
+            lar, har = ("hardened_lar", "hardened_har") if layer.hardened else ("lar", "har")
+            ratings[lar] = _stack(settings.lar_layers, ratings[lar], layer.lar or 0)
+            ratings[har] = _stack(settings.har_layers, ratings[har], layer.har or 0)
+    return Protection(**ratings)
 
 
 def pierced(armor: Protection, penetration: int, settings: DamageSettings) -> tuple[int, int]:
     """The LAR and the HAR that are left."""
     return (
-        _stack(settings.lar_layers, [max(armor.lar - penetration, 0), armor.hardened_lar]),
-        _stack(settings.har_layers, [max(armor.har - penetration, 0), armor.hardened_har]),
+        _stack(settings.lar_layers, max(armor.lar - penetration, 0), armor.hardened_lar),
+        _stack(settings.har_layers, max(armor.har - penetration, 0), armor.hardened_har),
     )
 
 
@@ -44,5 +43,5 @@ def through_lar(harm: Harm, lar: int) -> Harm:
     return Harm(shock=min(harm.shock, 1) + softened, killing=harm.killing - softened) if lar else harm
 
 
-def _stack(stacking: Stacking, ratings: Iterable[int]) -> int:
-    return sum(ratings) if stacking == "sum" else max(ratings, default=0)
+def _stack(stacking: Stacking, one: int, other: int) -> int:
+    return one + other if stacking == "sum" else max(one, other)

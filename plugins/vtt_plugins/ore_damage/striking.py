@@ -12,7 +12,6 @@ from vtt_plugins.contracts.damage import (
     Harmed,
     Hit,
     Landed,
-    Protection,
     ore_absorb,
     ore_armor,
     ore_damage,
@@ -39,12 +38,12 @@ def strike(tx: Transaction, blow: Blow, settings: DamageSettings) -> Dealt:
         name = tx.use(Characters).get(tx, blow.target).name
         place = f" in {the(hit.location)}" if len(body) > 1 else ""
         event = Damaged(target=blow.target, attacker=blow.attacker, weapon=blow.weapon, location=hit.location)
-        figures = Secret(seen, dict(landed.dealt), f"({landed.dealt})")
+        figures = Secret(seen, vars(landed.dealt), f"({landed.dealt})")
         tx.emit(event, f"{name} is hit{place}.", to=viewers_of(blow.target), secrets=[figures])
         _take(tx, blow, {hit.location: landed.dealt})
     if blow.arms:
         tx.collect(ore_struck, blow=blow, landed=landed)
-    return Dealt(location=hit.location, **dict(landed.dealt))
+    return Dealt(location=hit.location, **vars(landed.dealt))
 
 
 def spread(tx: Transaction, blow: Blow, harms: Mapping[str, Harm], settings: DamageSettings) -> dict[str, Harm]:
@@ -75,7 +74,7 @@ def width_left(tx: Transaction, blow: Blow, settings: DamageSettings) -> int:
 
 
 def _take(tx: Transaction, blow: Blow, harms: dict[str, Harm]) -> None:
-    if any(harm != _NOTHING for harm in harms.values()):
+    if any(harm.weight for harm in harms.values()):
         if not tx.claimed(ore_absorb, blow=blow, harms=dict(harms)):
             tx.use(Wounds).mark(tx, blow.target, harms)
         tx.collect(ore_hurt, blow=blow)
@@ -95,31 +94,35 @@ def _through_armor(tx: Transaction, blow: Blow, hit: Hit, location: Location, se
     seen, private = if_shown(blow.target), owner_of(blow.target)
     formula = read_formula(blow.arms.damage) if blow.arms and blow.arms.damage else None
     whole = formula.at(hit.width) if formula else blow.harm or _NOTHING
-    stopped = Landed(location=hit.location, width=0, before_armor=whole, dealt=_NOTHING)
     if blow.arms and formula is None:
-        return stopped
+        return _stopped(hit, whole)
     lar, har = (0, 0) if blow.ignore_armor else _armor_left(tx, blow, hit, location, settings)
     width = hit.width - har
     if (har and not (formula and formula.uses_width)) or (formula and width < LEAST_WIDTH):
         reason = f"HAR {har} stops it" if har else f"a width below {LEAST_WIDTH} does nothing"
         tx.note("ore_armor", reason, to=private, location=hit.location)
-        return stopped
+        return _stopped(hit, whole)
     harm = formula.at(width) if formula else whole
     if blow.arms:
-        tx.note("ore_damage", f"{blow.arms.damage} at width {width}", to=seen, **dict(harm))
+        tx.note("ore_damage", f"{blow.arms.damage} at width {width}", to=seen, **vars(harm))
     else:
         tx.note(
             "ore_damage",
             "as given" if blow.cause == "attack" else blow.cause,
             to=seen,
             location=hit.location,
-            **dict(harm),
+            **vars(harm),
         )
     harm = tx.stage(ore_damage, harm, to=seen, blow=blow, hit=hit)
     if lar:
         harm = armor.through_lar(harm, lar)
-        tx.note("ore_armor", f"LAR {lar} softens it", to=private, **dict(harm))
-    return stopped.but(width=width, dealt=tx.stage(ore_wound, harm, to=seen, blow=blow, hit=hit))
+        tx.note("ore_armor", f"LAR {lar} softens it", to=private, **vars(harm))
+    dealt = tx.stage(ore_wound, harm, to=seen, blow=blow, hit=hit)
+    return Landed(location=hit.location, width=width, before_armor=whole, dealt=dealt)
+
+
+def _stopped(hit: Hit, whole: Harm) -> Landed:
+    return Landed(location=hit.location, width=0, before_armor=whole, dealt=_NOTHING)
 
 
 def _armor_left(tx: Transaction, blow: Blow, hit: Hit, location: Location, settings: DamageSettings) -> tuple[int, int]:
@@ -127,7 +130,7 @@ def _armor_left(tx: Transaction, blow: Blow, hit: Hit, location: Location, setti
     worn = armor.over([*GEAR.of(tx, blow.target).armor, *blow.cover], hit.location, location, settings)
     protection = tx.stage(ore_armor, worn, to=private, blow=blow, hit=hit)
     lar, har = armor.pierced(protection, hit.penetration, settings)
-    if protection != Protection():
+    if any(vars(protection).values()):
         reason = f"armour after Penetration {hit.penetration}" if hit.penetration else "armour"
         tx.note("ore_armor", reason, to=private, lar=lar, har=har)
     return lar, har

@@ -1,5 +1,7 @@
 """Which weapon a character uses, and with what dice."""
 
+from typing import Any
+
 from vtt_bridge.api import Refused, Transaction, look_up, name_key, owner_of
 from vtt_plugins.contracts.characters import Character, Characters
 from vtt_plugins.contracts.damage import GEAR, Reach, Wielded, ore_weapon, weapon_named
@@ -32,7 +34,8 @@ def attempt(tx: Transaction, attacker: Character, arms: Wielded, spray: bool) ->
     if spray and not (arms.spray and tx.has(WeaponQualities)):
         cause = "the qualities plugin is off" if arms.spray else f"{spoken(arms.name)} has no Spray"
         raise Refused(f"only a weapon with Spray can spray, and {cause}")
-    base = Attempt(
+    dice: dict[str, Any] = {"pool": arms.pool} if arms.pool else _traits(tx, attacker, arms)
+    return Attempt(
         character=attacker.id,
         action="attack",
         weapon=arms.name,
@@ -41,13 +44,15 @@ def attempt(tx: Transaction, attacker: Character, arms: Wielded, spray: bool) ->
         spray=arms.spray if spray else 0,
         burst=spray,
         capacity=arms.capacity,
+        **dice,
     )
-    if arms.pool:
-        return base.but(pool=arms.pool)
+
+
+def _traits(tx: Transaction, attacker: Character, arms: Wielded) -> dict[str, Any]:
     if attacker.system != SYSTEM:
         raise Refused(f"{attacker.name} plays by the {attacker.system} rules, and has no dice to attack with")
     # A skill named after the weapon itself comes before the one in its row.
     skill = arms.name if arms.name in ABILITIES.of(tx, attacker.id).skills else arms.skill
     pools = tx.use(Pools)
     stat = arms.stat or pools.stat_for(tx, attacker.id, skill) or pools.stat_for(tx, attacker.id, arms.skill)
-    return base.but(skill=skill, stat=stat)
+    return {"skill": skill, "stat": stat}

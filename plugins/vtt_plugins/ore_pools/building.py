@@ -1,6 +1,8 @@
 """From a typed pool or a sheet to the dice that are picked up."""
 
-from typing import Annotated, NamedTuple
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Annotated
 
 from pydantic import Field
 
@@ -23,6 +25,8 @@ from vtt_plugins.contracts.pools import (
 )
 from vtt_plugins.ore_pools import rules
 
+_STATS = frozenset(Stats.model_fields)
+
 
 class PoolSettings(Settings):
     cap: int = Field(default=10, ge=1, le=MOST_DICE)
@@ -37,7 +41,8 @@ class PoolSettings(Settings):
     difficulties: Annotated[dict[str, Face], rows(__package__, "difficulties.toml")] = Field(default_factory=dict)
 
 
-class Built(NamedTuple):
+@dataclass(slots=True)
+class Built:
     attempt: Attempt
     """With the stat and the difficulty as they turned out."""
     pool: Pool
@@ -74,14 +79,7 @@ def _build_one(tx: Transaction, attempt: Attempt, settings: PoolSettings) -> Bui
     for each in attempt.modifiers:
         tx.note("ore_pool", each.reason, to=audience, **each.model_dump(exclude={"reason"}, exclude_defaults=True))
         bonus, penalty, gobble = bonus + max(each.dice, 0), penalty + max(-each.dice, 0), gobble + each.gobble
-    plan = PoolPlan(
-        **base._asdict(),
-        bonus=bonus,
-        penalty=penalty,
-        difficulty=attempt.difficulty,
-        aid=attempt.extra_time + attempt.aim,
-        gobble=gobble,
-    )
+    plan = _plan(base, bonus, penalty, attempt.difficulty, attempt.extra_time + attempt.aim, gobble)
     plan = tx.stage(ore_pool, plan, to=audience & attempt.veil.audience if attempt.veil else audience, attempt=attempt)
     bonus, penalty = plan.bonus + min(plan.aid, settings.most_aid), max(plan.penalty - plan.offset, 0)
     pool = Pool(plan.normal, plan.hard, plan.wiggle)
@@ -93,6 +91,16 @@ def _build_one(tx: Transaction, attempt: Attempt, settings: PoolSettings) -> Bui
     if plan.difficulty != attempt.difficulty:
         attempt = attempt.but(difficulty=plan.difficulty)
     return Built(attempt, pool, plan.gobble, source)
+
+
+@lru_cache(maxsize=1024)
+def _plan(pool: Pool, bonus: int, penalty: int, difficulty: int, aid: int, gobble: int) -> PoolPlan:
+    return PoolPlan(**pool._asdict(), bonus=bonus, penalty=penalty, difficulty=difficulty, aid=aid, gobble=gobble)
+
+
+@lru_cache(maxsize=1024)
+def _trait_dice(written: str) -> TraitDice:
+    return TraitDice(**read_pool(written).pool._asdict())
 
 
 def _base(tx: Transaction, attempt: Attempt, settings: PoolSettings) -> tuple[Attempt, Pool, int, str]:
@@ -121,13 +129,12 @@ def stat_for(tx: Transaction, character: str, skill: str, settings: PoolSettings
 
 
 def dice(tx: Transaction, character: str, trait: str, abilities: Abilities) -> Pool:
-    if trait in Stats.model_fields:
+    if trait in _STATS:
         written = getattr(abilities.stats, trait)
     else:
         skill = abilities.skills.get(abilities.name_for(trait))
         written = skill.dice if skill else "0d"
-    found = TraitDice(**read_pool(written).pool._asdict())
-    found = tx.stage(ore_trait, found, to=owner_of(character), character=character, trait=trait)
+    found = tx.stage(ore_trait, _trait_dice(written), to=owner_of(character), character=character, trait=trait)
     return Pool(found.normal, found.hard, found.wiggle) if found.usable else Pool()
 
 
@@ -142,11 +149,11 @@ def _from_sheet(tx: Transaction, attempt: Attempt, settings: PoolSettings) -> tu
         cause = f"{name} has no stat" if name in abilities.skills else unknown("skill", name, known)
         raise InvalidParams(f"{cause} (to roll it anyway, give stat as well)")
     pool, source = dice(tx, who, stat, abilities), str(stat)
-    if name and name not in Stats.model_fields:
+    if name and name not in _STATS:
         skill = dice(tx, who, name, abilities)
         pool, source = pool.plus(skill), f"{stat} + {name}"
         if not skill.size:
             # Skills are free-form, so a misspelt one can only be pointed out, not refused.
             guess = None if name in (*settings.skills, *abilities.skills) else nearest(name, abilities.skills)
             source = f"{stat}, untrained in {name}" + (f", though the sheet has {guess}" if guess else "")
-    return attempt.but(stat=stat), pool, source.replace("_", " ")
+    return attempt if stat == attempt.stat else attempt.but(stat=stat), pool, source.replace("_", " ")

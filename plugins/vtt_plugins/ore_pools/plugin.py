@@ -32,6 +32,7 @@ from vtt_plugins.contracts.pools import (
     Roll,
     RollParams,
     StatName,
+    height_of,
     ore_dice,
     ore_finished,
     ore_picked_up,
@@ -57,7 +58,9 @@ class OrePoolsPlugin(Plugin, Pools):
         if params.character is not None:
             characters = tx.use(Characters)
             characters.check_able(tx, characters.actor(tx, params.character, SYSTEM), "roll", awake=False)
-        return self.roll(tx, Attempt(**{**params.__dict__, **params.options_in(tx)}))
+        given = {name: getattr(params, name) for name in params.model_fields_set}
+        given["difficulty"] = height_of(tx, params.difficulty)
+        return self.roll(tx, Attempt(**given))
 
     def stat_for(self, tx: Transaction, character: str, skill: str) -> StatName | None:
         return building.stat_for(tx, character, skill, self.settings)
@@ -72,7 +75,8 @@ class OrePoolsPlugin(Plugin, Pools):
         return Planned(built.pool, built.attempt.difficulty, built.gobble)
 
     def roll(self, tx: Transaction, attempt: Attempt, then: Later | None = None) -> Roll:
-        (attempt, pool, gobble, source), actions = building.build(tx, attempt, self.settings)
+        built, actions = building.build(tx, attempt, self.settings)
+        attempt, pool, gobble = built.attempt, built.pool, built.gobble
         if isinstance(attempt.wiggle, list):
             _check_wiggle(attempt.wiggle, pool.wiggle)
         for action in actions if attempt.character else ():
@@ -83,7 +87,7 @@ class OrePoolsPlugin(Plugin, Pools):
             attempt=attempt,
             seat=tx.seat.name,
             pool=str(pool),
-            source=source,
+            source=built.source,
             natural=sorted(natural, reverse=True),
             faces=sorted(natural + fixed + [HARD_FACE] * loose.hard, reverse=True),
             wiggle=pool.wiggle,

@@ -46,18 +46,11 @@ def announce(tx: Transaction, hand: InHand, roll: Roll, waiting_for: str = "") -
     )
     outcome = waiting_for or ("" if attempt.faces_only else _outcome(roll))
     text = f"{_doer(tx, hand)} {_dice(roll)}{outcome and ': '}{outcome}."
-    details = {"pool": hand.pool, "stat": attempt.stat, "skill": attempt.skill}
     if attempt.character is None:
-        tx.emit(
-            event,
-            text,
-            to=EVERYONE,
-            secrets=[
-                Secret(EVERYONE, {"pool": hand.pool}, f"({hand.pool}{hand.source.removeprefix('as given')})"),
-                *veiled,
-            ],
-        )
+        aside = Secret(EVERYONE, {"pool": hand.pool}, f"({hand.pool}{hand.source.removeprefix('as given')})")
+        tx.emit(event, text, to=EVERYONE, secrets=[aside, *veiled])
     else:
+        details = {"pool": hand.pool, "stat": attempt.stat, "skill": attempt.skill}
         aside = Secret(owner_of(attempt.character), details, f"({hand.pool}: {hand.source})")
         tx.emit(event, text, to=viewers_of(attempt.character), secrets=[aside, *veiled])
 
@@ -75,7 +68,7 @@ def _doer(tx: Transaction, hand: InHand) -> str:
 
 
 def _dice(roll: Roll) -> str:
-    groups = [_grouped(each) for each in roll.sets] + [str(face) for face in roll.loose]
+    groups = [*map(_grouped, roll.sets), *map(str, roll.loose)]
     gobbled = f", less a gobbled {' and '.join(map(str, roll.gobbled))}" if roll.gobbled else ""
     return (" ".join(groups) or "no dice") + gobbled
 

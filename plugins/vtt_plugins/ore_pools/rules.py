@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import starmap
 
 from vtt_plugins.contracts.pool_notation import Pool
 from vtt_plugins.contracts.pools import DiceSet, gobble_tallest
@@ -9,11 +10,10 @@ from vtt_plugins.contracts.pools import DiceSet, gobble_tallest
 _BOTCH_UP_TO = 5
 
 
+@lru_cache(maxsize=1024)
 def pool_to_roll(pool: Pool, net_bonus: int, cap: int, trimming_cancels: bool) -> Pool:
     normal = pool.normal + max(net_bonus, 0)
     trimmed = max(normal + pool.hard + pool.wiggle - cap, 0)
-    if net_bonus >= 0 and not trimmed:
-        return Pool(normal, pool.hard, pool.wiggle)
     normal, hard, wiggle = _take(trimmed, normal, pool.hard, pool.wiggle)
     penalty = max(-net_bonus - (trimmed if trimming_cancels else 0), 0)
     hard, normal, wiggle = _take(penalty, hard, normal, wiggle)
@@ -36,8 +36,8 @@ def _take(dice: int, first: int, second: int, third: int) -> tuple[int, int, int
 
 def sets_in(faces: Sequence[int]) -> list[DiceSet]:
     """Widest, then tallest, first."""
-    groups = sorted(((faces.count(face), face) for face in set(faces)), reverse=True)
-    return [_dice_set(width, height) for width, height in groups if width > 1]
+    groups = [(width, face) for face in set(faces) if (width := faces.count(face)) > 1]
+    return list(starmap(_dice_set, sorted(groups, reverse=True)))
 
 
 @lru_cache(maxsize=1024)
@@ -47,8 +47,10 @@ def _dice_set(width: int, height: int) -> DiceSet:
 
 def loose_in(faces: Sequence[int], sets: Sequence[DiceSet]) -> list[int]:
     """A die whose partner was gobbled is loose too."""
-    heights = [each.height for each in sets]
-    return [face for face in dict.fromkeys(faces) if face not in heights]
+    loose = dict.fromkeys(faces)
+    for each in sets:
+        loose.pop(each.height, None)
+    return list(loose)
 
 
 def usable(sets: Sequence[DiceSet], difficulty: int) -> list[DiceSet]:

@@ -6,7 +6,7 @@ from vtt_plugins.contracts.clock import Clock, Span
 from vtt_plugins.contracts.damage import Blow, Damage, Landed
 from vtt_plugins.contracts.pools import SYSTEM, Attempt, PoolPlan, Pools
 from vtt_plugins.contracts.qualities import WeaponQualities
-from vtt_plugins.contracts.wounds import Harm, Wounds
+from vtt_plugins.contracts.wounds import Wounds
 from vtt_plugins.qualities.ammunition import Loading
 from vtt_plugins.qualities.area import Area, blast, blast_each
 from vtt_plugins.qualities.burn import Burn
@@ -43,7 +43,7 @@ class QualitiesPlugin(Area, Burn, Loading, WeaponQualities):
         arms = blow.arms
         if arms is None:
             return
-        penetration, hurt = blow.penetration + arms.penetration, landed.dealt != Harm()
+        penetration, hurt = blow.penetration + arms.penetration, bool(landed.dealt.weight)
         if arms.area:
             hurt |= blast(tx, blow.but(follow_up=hurt), arms.area, penetration)
             others = [id for id in blow.caught if id != blow.target]

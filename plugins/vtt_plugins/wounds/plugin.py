@@ -85,7 +85,7 @@ class WoundsPlugin(Plugin, Wounds):
         after = dict(before)
         for location, harm in harms.items():
             self._mark_one(tx, target, body, after, location, harm)
-        if changed := {name: boxes for name, boxes in after.items() if boxes != before[name]}:
+        if changed := {name: boxes for name, boxes in after.items() if vars(boxes) != vars(before[name])}:
             tx.put(INJURIES, target, Injuries(wounds={**stored, **after}))
             tally = "; ".join(f"{n.replace('_', ' ')} has {b} in {b.boxes} boxes" for n, b in changed.items())
             name = tx.use(Characters).get(tx, target).name

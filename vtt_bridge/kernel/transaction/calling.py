@@ -1,7 +1,7 @@
 """The part of a transaction that runs other plugins' code: contracts, hooks and methods."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from vtt_bridge.kernel.audience import GMS, Audience
 from vtt_bridge.kernel.faults import PluginFault, check_returned
@@ -28,9 +28,10 @@ class Calling(Telling):
 
     def use(self, contract: type[C]) -> C:
         """The campaign's provider of a contract. List the contract in `requires`, or ask `has` first."""
-        if contract not in self._rules.providers:
+        provider: C | None = self._rules.providers.get(contract)
+        if provider is None:
             raise LookupError(f"no plugin provides the contract {contract.__name__}")
-        return cast(C, self._rules.providers[contract])
+        return provider
 
     def has(self, contract: type[Contract]) -> bool:
         """Whether some plugin provides a contract."""
@@ -46,12 +47,13 @@ class Calling(Telling):
             return value
         name = spec.__code__.co_varnames[1]
         context["tx"], context[name] = self, value
-        for code, pick in hooks:
-            if (returned := self._run(code, pick(context))) is not None:
+        for hook in hooks:
+            returned = self._run(hook.code, hook.pick(context))
+            if returned is not None and (type(returned) is not list or returned):
                 try:
-                    value = context[name] = self._adjusted(spec.__name__, code.plugin, value, to, returned)
+                    value = context[name] = self._adjusted(spec.__name__, hook.code.plugin, value, to, returned)
                 except (TypeError, ValueError) as error:
-                    raise PluginFault(code, error) from error
+                    raise PluginFault(hook.code, error) from error
         return value
 
     def _adjusted(self, stage: str, plugin: str, value: V, to: Audience, returned: Any) -> V:
@@ -77,13 +79,13 @@ class Calling(Telling):
     def claimed(self, spec: HookSpec, /, **arguments: Any) -> bool:
         """Call the implementations of a hook in order until one returns True, and say whether one did."""
         arguments["tx"] = self
-        return any(self._run(code, pick(arguments)) for code, pick in self._rules.hooks[spec.__name__])
+        return any(self._run(hook.code, hook.pick(arguments)) for hook in self._rules.hooks[spec.__name__])
 
-    def _collect(self, hook: str, arguments: dict[str, Any]) -> list[Any]:
+    def _collect(self, name: str, arguments: dict[str, Any]) -> list[Any]:
         arguments["tx"], answers = self, []
-        for code, pick in self._rules.hooks[hook]:
-            if (answer := self._run(code, pick(arguments))) is not None:
-                check_returned(code, answer)
+        for hook in self._rules.hooks[name]:
+            if (answer := self._run(hook.code, hook.pick(arguments))) is not None:
+                check_returned(hook.code, answer)
                 answers.append(answer)
         return answers
 
@@ -106,12 +108,12 @@ class Calling(Telling):
         return read_request(self._rules, self.seat, call.method, call.params)
 
     def _dispatch(self, request: Request, *looked_up: Any) -> Any:
-        signature, code, takes_params = request.method
+        method = request.method
         if request.extra:
             self._extra.update(request.extra)
-        if signature.makes_entry:
-            self._collect("before_command", {"method": signature.name, "params": request.params})
-        return self._run(code, (self, request.params, *looked_up) if takes_params else (self,))
+        if method.signature.makes_entry:
+            self._collect("before_command", {"method": method.signature.name, "params": request.params})
+        return self._run(method.code, (self, request.params, *looked_up) if method.takes_params else (self,))
 
     def read_notation(self, text: str) -> Call:
         """The call that typed dice stand for. Raises `InvalidParams` if no plugin can read them."""

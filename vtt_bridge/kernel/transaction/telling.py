@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, get_args
 
-from vtt_bridge.kernel.audience import EVERYONE, GMS, Audience, only_seat, settle
+from vtt_bridge.kernel.audience import EVERYONE, GMS, Audience, only_seat
 from vtt_bridge.kernel.documents import State
 from vtt_bridge.kernel.record import Record, Said, Scope
 from vtt_bridge.kernel.request import LONGEST_LABEL, Request, Visibility
@@ -32,7 +32,7 @@ class Telling(ReadingAndWriting):
 
     def may_see(self, audience: Audience) -> bool:
         """Whether the sender is in this audience now."""
-        return self.seat.is_within(settle(audience._clauses, self._draft.subject))
+        return self.seat.is_within(self._draft.reach(audience._clauses))
 
     def narrow(self, audience: Audience) -> None:
         """Keep this command's events, trace and result, earlier ones too, within an audience.
@@ -47,7 +47,7 @@ class Telling(ReadingAndWriting):
         self.visibility = max(self.visibility, visibility, key=get_args(Visibility).index)
 
     def _audience_of(self, visibility: Visibility) -> Audience:
-        return {"public": EVERYONE, "blind": GMS}.get(visibility) or self.sender
+        return EVERYONE if visibility == "public" else GMS if visibility == "blind" else self.sender
 
     @contextmanager
     def aside(self, audience: Audience = EVERYONE) -> Iterator[None]:
@@ -62,7 +62,8 @@ class Telling(ReadingAndWriting):
     def emit(self, event: Event, text: str, *, to: Audience = GMS, secrets: Sequence[Secret] = ()) -> None:
         """Tell `to` that something happened. `text` is its sentence, and must hold no more than they may know."""
         parts = [Said(self._scope, EVERYONE & to, to_wire(event), checked_text(text))]
-        parts += [Said(self._scope, to & each.to, to_wire(each.data), checked_text(each.text)) for each in secrets]
+        for each in secrets:
+            parts.append(Said(self._scope, to & each.to, to_wire(each.data), checked_text(each.text)))
         self._record.events.append((checked_text(event.type), parts))
         if event.type in self._rules.reactions:
             self._record.unheard.append((Scope(to, self._scope), event))
