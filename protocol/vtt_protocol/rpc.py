@@ -2,7 +2,8 @@
 
 import string
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 from vtt_protocol.errors import BadMessage, BridgeError, InvalidParams, TooLarge, error_to_wire
 from vtt_protocol.values import MAX_INTEGER, JsonObject, wire_copy
@@ -17,7 +18,8 @@ _BASE64 = f"{string.ascii_letters}{string.digits}+/=".encode()
 _SHAPE = 'a request looks like {"jsonrpc": "2.0", "id": 1, "method": "state.snapshot", "params": {}}'
 
 
-class Request(NamedTuple):
+@dataclass(slots=True)
+class Request:
     method: str
     params: JsonObject
 

@@ -1,4 +1,4 @@
-import itertools
+from collections import Counter
 
 import pytest
 
@@ -12,10 +12,10 @@ def test_system_dice_show_every_face_in_every_place_and_no_other(sides):
     assert [set(place) for place in zip(*rolls, strict=True)] == [set(range(1, sides + 1))] * 3
 
 
-def test_each_draw_of_the_generator_gives_another_outcome(monkeypatch):
-    draws = itertools.count()
-    monkeypatch.setattr("vtt_bridge.kernel.dice._entropy.randrange", lambda bound: next(draws) % bound)
-    assert {tuple(system_dice(3, 6)) for _ in range(216)} == set(itertools.product(range(1, 7), repeat=3))
+def test_a_die_with_more_sides_than_a_byte_has_values_reaches_both_ends():
+    # Fair dice miss one of the two with a chance below 1e-15.
+    faces = [face for _ in range(12) for face in system_dice(1000, 256)]
+    assert (min(faces), max(faces)) == (1, 256)
 
 
 async def test_typed_faces_are_used_and_marked(host, table):
@@ -42,8 +42,9 @@ async def test_players_type_faces_only_where_the_campaign_allows_it(host, table)
     assert (await trusting.p1.call("ore.roll", pool=2, dice=[5, 5]))["faces"] == [5, 5]
 
 
-def test_each_byte_from_the_operating_system_is_used_once_and_none_is_favoured(monkeypatch):
-    monkeypatch.setattr("vtt_bridge.kernel.dice._entropy._unused", b"")
-    monkeypatch.setattr("secrets.token_bytes", lambda size: bytes(range(256)) + bytes(size))
-    # A d10 reads four bits of a byte, and passes over the values from 10 up.
-    assert sorted(system_dice(1, 10)[0] for _ in range(160)) == sorted(list(range(1, 11)) * 16)
+@pytest.mark.parametrize(("sides", "bytes_a_face"), [(2, 128), (6, 42), (10, 25), (100, 2), (129, 1), (255, 1)])
+def test_each_byte_from_the_operating_system_is_used_once_and_no_face_is_favoured(monkeypatch, sides, bytes_a_face):
+    monkeypatch.setattr("vtt_bridge.kernel.dice._ahead", {})
+    monkeypatch.setattr("secrets.token_bytes", lambda size: bytes(range(256)))
+    faces = [face for _ in range(2 * sides * bytes_a_face) for face in system_dice(3, sides)]
+    assert Counter(faces) == dict.fromkeys(range(1, sides + 1), 6 * bytes_a_face)

@@ -45,9 +45,7 @@ async def test_frames_keep_their_order_among_those_that_websockets_sends(pair):
     connection, client = pair
     outlet = Outlet(connection, verbatim(False))
     await connection.send(b"first")
-    for size in SIZES:
-        outlet.add(frame(outlet.codec, b"x" * size))
-    outlet.flush()
+    outlet.write(b"".join(frame(outlet.codec, b"x" * size) for size in SIZES))
     await connection.send(b"last")
     expected = [b"first", *(b"x" * size for size in SIZES), b"last"]
     assert [await client.recv() for _ in expected] == expected

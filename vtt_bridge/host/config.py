@@ -77,8 +77,9 @@ def read_text(file: Path, fallback: str | None = None) -> str:
 def rule_files(folder: Path) -> list[os.DirEntry[str]]:
     """The files in a campaign's folder that make up its rules."""
     found: list[os.DirEntry[str]] = []
-    for place, ending in ((folder, CONFIG), (folder / PLUGINS, ".py"), (folder / TABLES, ".csv")):
-        with contextlib.suppress(OSError), os.scandir(place) as entries:
+    # A server calls this for every campaign all the time, and joining a Path takes longer than listing a folder.
+    for inner, ending in (("", CONFIG), (PLUGINS, ".py"), (TABLES, ".csv")):
+        with contextlib.suppress(OSError), os.scandir(f"{folder}{os.sep}{inner}") as entries:
             found += (
                 entry
                 for entry in entries

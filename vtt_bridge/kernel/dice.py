@@ -1,6 +1,5 @@
 """Where a command's faces come from: a random source, or dice that someone rolled by hand."""
 
-import random
 import secrets
 from collections.abc import Callable
 from typing import TypeAlias
@@ -13,29 +12,26 @@ DiceSource: TypeAlias = Callable[[int, int], list[int]]
 MOST_DICE = 1000
 
 
-class _Entropy(random.SystemRandom):
-    """The operating system's generator, read ahead. Asking it for each roll gives up the GIL, and costs a tenth."""
-
-    _unused = b""
-
-    def getrandbits(self, k: int, /) -> int:
-        size = (k + 7) // 8
-        if len(self._unused) < size:
-            self._unused = secrets.token_bytes(size + 1024)
-        taken, self._unused = self._unused[:size], self._unused[size:]
-        return int.from_bytes(taken) >> (8 * size - k)
-
-
-_entropy = _Entropy()
+_BYTE, _READ_AHEAD = 256, 2048
+_ahead: dict[int, bytes] = {}
+"""Unused faces for each size of die. Asking the operating system for each roll would give up the GIL."""
 
 
 def system_dice(count: int, sides: int) -> list[int]:
-    """Roll with the operating system's generator: one fair draw, read as `count` digits."""
-    number, faces = _entropy.randrange(sides**count), []
-    for _ in range(count):
-        number, digit = divmod(number, sides)
-        faces.append(digit + 1)
-    return faces
+    """Roll with the operating system's generator."""
+    if sides >= _BYTE:
+        return [secrets.randbelow(sides) + 1 for _ in range(count)]
+    faces = _ahead.get(sides, b"")
+    while len(faces) < count:
+        faces += _as_faces(secrets.token_bytes(_READ_AHEAD), sides)
+    _ahead[sides] = faces[count:]
+    return list(faces[:count])
+
+
+def _as_faces(noise: bytes, sides: int) -> bytes:
+    """The top few values of a byte are passed over, since they would favour the low faces."""
+    spare = bytes(range(_BYTE - _BYTE % sides, _BYTE))
+    return noise.translate(bytes(value % sides + 1 for value in range(_BYTE)), spare)
 
 
 class Tape:

@@ -1,6 +1,6 @@
 """The one place that decides what a seat is told: replies, live entries, replay and snapshots."""
 
-from collections.abc import Iterator
+from operator import attrgetter
 
 from vtt_bridge.kernel.audience import Reach, Seat
 from vtt_bridge.kernel.commit import Change, Commit, LoggedEvent, Part
@@ -10,15 +10,18 @@ from vtt_protocol.values import JsonObject
 EventFilter = tuple[str, ...] | None
 """Event types and `prefix.*` patterns, or None for all events."""
 
+_REACH = attrgetter("reach")
+
 
 def entry_for(seat: Seat, commit: Commit, wanted: EventFilter = None) -> JsonObject | None:
     """The entry as this seat may see it, or None if it holds nothing for them."""
-    events = [
-        _event_for(seat, event)
-        for event in commit.events
-        if seat.is_within(event.parts[0].reach) and (wanted is None or _matches(event.type, wanted))
-    ]
-    changes = [seen for change in commit.changes if (seen := _change_for(seat, change))]
+    events, changes = [], []
+    for event in commit.events:
+        if seat.is_within(event.parts[0].reach) and (wanted is None or _matches(event.type, wanted)):
+            events.append(_event_for(seat, event))
+    for change in commit.changes:
+        if seen := _change_for(seat, change):
+            changes.append(seen)
     entry = {"seq": commit.seq, "time": commit.time, "seat": commit.seat, "events": events, "changes": changes}
     if not events and not (seat.role == "gm" and wanted is None):
         return entry if changes else None
@@ -70,26 +73,26 @@ def snapshot_for(seat: Seat, state: State) -> JsonObject:
 
 def seats_named_in(commit: Commit) -> set[str] | None:
     """The player seats whose entry may differ from the public one, or None if even the GMs' does not."""
-    limited = [reach for reach in _reaches(commit) if reach is not None]
-    return {seat for reach in limited for seat in reach} if limited or not commit.events or commit.changes else None
-
-
-def _reaches(commit: Commit) -> Iterator[Reach]:
+    reaches: set[Reach] = set()
     for event in commit.events:
-        for part in event.parts:
-            yield part.reach
-    for part in commit.trace:
-        yield part.reach
+        reaches.update(map(_REACH, event.parts))
+    reaches.update(map(_REACH, commit.trace))
     for change in commit.changes:
-        yield change.reach_before
-        yield change.reach_after
+        reaches.update((change.reach_before, change.reach_after))
+    reaches.discard(None)
+    if commit.events and not reaches and not commit.changes:
+        return None
+    return {seat for reach in reaches for seat in reach or ()}
 
 
 def _event_for(seat: Seat, event: LoggedEvent) -> JsonObject:
-    if len(event.parts) == 1:
-        return {"type": event.type, "data": event.parts[0].data, "text": event.parts[0].text}
-    text = " ".join(part.text for part in event.parts if part.text and seat.is_within(part.reach))
-    return {"type": event.type, "data": result_for(seat, event.parts), "text": text}
+    data: JsonObject = {}
+    words = []
+    for part in event.parts:
+        if seat.is_within(part.reach):
+            data |= part.data
+            words.append(part.text)
+    return {"type": event.type, "data": data, "text": " ".join(filter(None, words))}
 
 
 def _change_for(seat: Seat, change: Change) -> JsonObject | None:

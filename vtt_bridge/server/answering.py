@@ -33,11 +33,14 @@ class Answering:
     def read(self, frame: str | bytes) -> Incoming:
         return read_frame(self._caller.outlet.codec, frame, from_gm=self._caller.seat.role == "gm")
 
-    def take_at_once(self, incoming: Incoming) -> bool:
-        """Run a request and return True, unless it may have to wait, in which case it is for `take`."""
+    def needs_no_wait(self, incoming: Incoming) -> bool:
+        request = incoming.request
+        return type(request) is rpc.Request and request.method not in SERVER_METHODS and not self._journal.is_shared
+
+    def take_at_once(self, incoming: Incoming) -> None:
+        """Run a request that `needs_no_wait`."""
         request, caller = incoming.request, self._caller
-        if self._journal.is_shared or isinstance(request, BridgeError) or request.method in SERVER_METHODS:
-            return False
+        assert type(request) is rpc.Request
         done: _Done
         try:
             self._admit()
@@ -45,10 +48,10 @@ class Answering:
         except (BridgeError, StoreError) as error:
             done = _as_answer(error), None
         self._finish(self._awaiting(incoming), incoming.id, done, None)
-        return True
 
     async def take(self, incoming: Incoming) -> None:
-        if self.take_at_once(incoming):
+        if self.needs_no_wait(incoming):
+            self.take_at_once(incoming)
             return
         try:
             self._admit()

@@ -159,7 +159,8 @@ class Campaign:
             raise Unavailable(journal.obstacle or "the campaign's log has gone back, as after a restore; join again")
         self.migrate()
         # The key is looked up first, so that a retry is answered even if the rules have changed since.
-        is_read = method in self.rules.methods and not self.rules.methods[method].signature.makes_entry
+        known = self.rules.methods.get(method)
+        is_read = known and not known.signature.makes_entry
         if not is_read and (key := retry_key(params)) and (first := journal.by_key(seat.name, key)):
             if first.digest != digest(method, params):
                 raise Conflict(

@@ -35,6 +35,10 @@ class Caretaker:
         self._folder = folder
         self._loaded = self._seen = loaded
 
+    @property
+    def is_being_saved(self) -> bool:
+        return self._seen != self._loaded
+
     def look(self, *, at_once: bool = False) -> None:
         """Reload once the files have changed and then held still, since an editor saves in several steps."""
         earlier, self._seen = self._seen, stamp(self._folder)

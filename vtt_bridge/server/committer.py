@@ -47,6 +47,10 @@ class Committer:
         self._idle = asyncio.Event()
         self._idle.set()
 
+    @property
+    def is_busy(self) -> bool:
+        return self._writing or bool(self._gathered)
+
     def add(self, appender: Appender, commit: Packed) -> None:
         self._gathered.append((appender, commit))
         if len(self._gathered) == 1:
@@ -57,7 +61,7 @@ class Committer:
 
     def probe(self) -> None:
         """After a failure, find out whether the store is back, even if nobody is playing."""
-        if not (self.healthy or self._writing or self._gathered):
+        if not (self.healthy or self.is_busy):
             self._idle.clear()
             self._write([])
 

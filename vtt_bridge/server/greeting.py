@@ -57,7 +57,8 @@ async def greet(lobby: Lobby, connection: ServerConnection, outlet: Outlet) -> A
 async def _hello(connection: ServerConnection, outlet: Outlet) -> tuple[rpc.RequestId, HelloParams] | None:
     """No rate limit applies yet, since there is no seat."""
     for _ in range(MOST_BEFORE_HELLO):
-        id, _wants_reply, request = read_frame(outlet.codec, await connection.recv())
+        incoming = read_frame(outlet.codec, await connection.recv())
+        id, request = incoming.id, incoming.request
         try:
             if isinstance(request, BridgeError):
                 raise request

@@ -1,6 +1,7 @@
 """The receiving half of a connection: frames in, requests or the reasons that they are not."""
 
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from vtt_protocol import rpc
 from vtt_protocol.codecs import Codec
@@ -10,7 +11,8 @@ MOST_VALUES = 5000
 """A request has room for 60,000, and a model that found fault with each would hold up every table."""
 
 
-class Incoming(NamedTuple):
+@dataclass(slots=True)
+class Incoming:
     id: rpc.RequestId
     wants_reply: bool
     request: rpc.Request | BridgeError

@@ -2,14 +2,15 @@
 
 import contextlib
 from collections import deque
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from vtt_bridge.kernel.commit import Commit, decode_commit
 from vtt_bridge.kernel.documents import State
 from vtt_bridge.kernel.rules import Rules
 from vtt_bridge.kernel.undo import MOST_NAMED, History
 from vtt_bridge.server.committer import Committer
-from vtt_bridge.server.outbox import Framed, Outbox
+from vtt_bridge.server.listeners import Framed
+from vtt_bridge.server.outbox import Outbox
 from vtt_bridge.store import StoreError
 from vtt_bridge.store.log import Log
 from vtt_bridge.store.sql import Packed, pack
@@ -20,7 +21,8 @@ STORE_FAILED = "the server could not reach its store; send the request again wit
 _PAGE = 500
 
 
-class Staged(NamedTuple):
+@dataclass(slots=True)
+class Staged:
     commit: Commit
     packed: Packed
     framed: Framed
@@ -74,15 +76,15 @@ class Journal:
     def stage(self, commit: Commit) -> Staged:
         """Do all the work on a commit that could fail, and change nothing."""
         packed = pack(self.log.number, commit, self._fingerprint)
-        return Staged(commit, packed, self.outbox.frame_entry(commit, packed.body))
+        return Staged(commit, packed, self.outbox.listeners.frame(commit, packed.body))
 
     def append(self, staged: Staged) -> None:
-        commit, packed, framed = staged
+        commit, packed = staged.commit, staged.packed
         commit.apply_to(self.state)
         self._ahead.append(packed)
         self._ahead_by_key[commit.seat, commit.request_key] = packed
         self._committer.add(self, packed)
-        self.outbox.hold_entry(commit.seq, framed)
+        self.outbox.hold_entry(commit.seq, staged.framed)
 
     def by_key(self, seat: str, request_key: str) -> Commit | None:
         """Call this before appending a keyed commit. A key above all the seat's others needs no look-up."""
@@ -151,5 +153,5 @@ class Journal:
                     commit.apply_to(state)
                 if commit.request_key and commit.seat in self._highest_key:
                     self._highest_key[commit.seat] = max(self._highest_key[commit.seat], commit.request_key)
-                self.outbox.hold_entry(commit.seq, self.outbox.frame_entry(commit, b""))
+                self.outbox.hold_entry(commit.seq, self.outbox.listeners.frame(commit, b""))
             self.outbox.release(min(after + _PAGE, last))

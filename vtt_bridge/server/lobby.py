@@ -30,6 +30,9 @@ from vtt_protocol import rpc
 logger = logging.getLogger("vtt_bridge")
 
 IDLE_SECONDS, MOST_IDLE = 300, 32
+MOST_GROUPS = 4
+
+_LOOKED_AT_TOGETHER = 8
 
 
 class Lobby:
@@ -44,6 +47,7 @@ class Lobby:
         self.has_dismissed = asyncio.Event()
         self._rate_limit = rate_limit
         self._dice = dice
+        self._looks = 0
         self._loaded: dict[str, Caretaker] = {}
         self._by_number: dict[int, Campaign] = {}
         self._hanging: dict[str, tuple[Stamp, str]] = {}
@@ -104,10 +108,19 @@ class Lobby:
         return Caretaker(campaign, folder, files, lambda: self.cue(campaign, "reloaded"))
 
     def reload_changed(self) -> None:
+        """With many campaigns loaded, each call looks at the files of some, and of any that are being saved."""
+        groups = min(1 + len(self._loaded) // _LOOKED_AT_TOGETHER, MOST_GROUPS)
+        self._looks += 1
+        due = [
+            name
+            for name, each in self._loaded.items()
+            if each.is_being_saved or (each.campaign.journal.log.number + self._looks) % groups == 0
+        ]
         # An imported folder's rules must not be put to work on the log that it replaced.
         with contextlib.suppress(StoreError):
-            self.drop_replaced()
-        for caretaker in self._loaded.values():
+            if due:
+                self.drop_replaced(*due)
+        for caretaker in filter(None, map(self._loaded.get, due)):
             with contextlib.suppress(StoreError):
                 caretaker.look()
 

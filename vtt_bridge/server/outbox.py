@@ -2,36 +2,23 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
 
-from vtt_bridge.kernel.audience import Seat
-from vtt_bridge.kernel.commit import Commit, decode_commit
-from vtt_bridge.kernel.projection import EventFilter, entry_for, seats_named_in
+from vtt_bridge.server.listeners import Framed, Listeners
 from vtt_bridge.server.outlet import Outlet, frame
 from vtt_protocol import rpc
-from vtt_protocol.codecs import Codec
 from vtt_protocol.errors import BridgeError, Unavailable
 from vtt_protocol.values import JsonObject
 
 MOST_HELD, MOST_HELD_BYTES = 1024, 8 * 2**20
 
-_ANY_GM, _ANYONE = Seat("", "gm"), Seat("", "overlay")
-
-
 Again = Callable[[], None] | None
 """Does a request over, if what it saw turns out not to be what was stored."""
 
 
-class _View(NamedTuple):
-    """Listeners with the same view are sent the same bytes."""
-
-    seat: Seat
-    wanted: EventFilter
-    codec: Codec
-
-
-class _Reply(NamedTuple):
+@dataclass(slots=True)
+class _Reply:
     outlet: Outlet | None
     """None if nobody awaits it."""
     id: rpc.RequestId
@@ -39,26 +26,19 @@ class _Reply(NamedTuple):
     again: Again
 
 
-class Framed(NamedTuple):
-    frames: dict[_View, bytes]
-    is_alike: bool
-    """Every seat gets the same, so `frames` goes by form alone."""
-    body: bytes
-    """The stored commit, for a view that joins while the entry is held."""
-
-
 Held = deque[tuple[int, _Reply | Framed | asyncio.Future[None]]]
+_Placed = list[tuple[int, bytes]]
+"""One outlet's replies, each with the number of entries that go ahead of it."""
 
 
 class Outbox:
+    """Its `listeners` are sent every entry after `stored`."""
+
     def __init__(self, stored: int) -> None:
         self.stored = stored
+        self.listeners = Listeners()
         self._held: Held = deque()
         self._bytes = 0
-        self._listeners: dict[_View, set[Outlet]] = {}
-        self._by_form: dict[_View, set[Outlet]] = {}
-        """The same listeners, as if all had one seat."""
-        self._views: dict[Outlet, _View] = {}
 
     def __len__(self) -> int:
         return len(self._held)
@@ -67,20 +47,6 @@ class Outbox:
     def is_full(self) -> bool:
         """Whether senders should wait for the store."""
         return len(self._held) >= MOST_HELD or self._bytes >= MOST_HELD_BYTES
-
-    def listen(self, outlet: Outlet, seat: Seat, wanted: EventFilter) -> None:
-        """Send this outlet every entry after `stored`."""
-        alike = {"gm": _ANY_GM, "overlay": _ANYONE}.get(seat.role, seat)
-        view = self._views[outlet] = _View(alike, wanted, outlet.codec)
-        self._listeners.setdefault(view, set()).add(outlet)
-        self._by_form.setdefault(view._replace(seat=_ANYONE), set()).add(outlet)
-
-    def forget(self, outlet: Outlet) -> None:
-        if view := self._views.pop(outlet, None):
-            for groups, key in ((self._listeners, view), (self._by_form, view._replace(seat=_ANYONE))):
-                groups[key].remove(outlet)
-                if not groups[key]:
-                    del groups[key]
 
     def hold_reply(
         self, seq: int, outlet: Outlet | None, id: rpc.RequestId, outcome: JsonObject | BridgeError, again: Again = None
@@ -98,10 +64,6 @@ class Outbox:
                 reply.outlet.awaited -= 1
                 reply.outlet.write(reply.framed)
 
-    def frame_entry(self, commit: Commit, body: bytes) -> Framed:
-        named = seats_named_in(commit)
-        return Framed(_frames(commit, named, self._by_form if named is None else self._listeners), named is None, body)
-
     def hold_entry(self, seq: int, entry: Framed) -> None:
         self._held.append((seq, entry))
         self._bytes += len(entry.body)
@@ -114,40 +76,41 @@ class Outbox:
             await done
 
     def release(self, stored: int) -> None:
-        self.stored = stored
-        ready = []
-        while self._held and self._held[0][0] <= stored:
-            ready.append(self._held.popleft()[1])
-        # Those who have a reply coming get each frame in its place. The rest of a view share one run of bytes.
-        answered = {item.outlet for item in ready if isinstance(item, _Reply) and item.outlet}
-        listeners = (
-            self._by_form if all(item.is_alike for item in ready if isinstance(item, Framed)) else self._listeners
-        )
-        runs: list[tuple[_View, set[Outlet], list[bytes]]] = [
-            (view, outlets & answered, []) for view, outlets in listeners.items()
-        ]
-        for item in ready:
-            if isinstance(item, _Reply):
+        self.stored, held = stored, self._held
+        entries: list[Framed] = []
+        replies: dict[Outlet, _Placed] = {}
+        are_alike = True
+        while held and held[0][0] <= stored:
+            item = held.popleft()[1]
+            if isinstance(item, Framed):
+                self._bytes -= len(item.body)
+                entries.append(item)
+                are_alike &= item.is_alike
+            elif isinstance(item, _Reply):
                 self._bytes -= len(item.framed)
                 if item.outlet:
-                    item.outlet.add(item.framed)
                     item.outlet.awaited -= 1
-            elif isinstance(item, Framed):
-                self._bytes -= len(item.body)
-                for view, some, run in runs:
-                    run.append(framed := _frame_for(item, view))
-                    for outlet in some:
-                        outlet.add(framed)
+                    replies.setdefault(item.outlet, []).append((len(entries), item.framed))
             elif not item.done():
                 item.set_result(None)
-        if not self._held:
+        if not held:
             self._bytes = 0
-        for outlet in answered:
-            outlet.flush()
-        for view, some, run in runs:
+        self._send(entries, replies, are_alike)
+
+    def _send(self, entries: list[Framed], replies: dict[Outlet, _Placed], are_alike: bool) -> None:
+        """One write for each socket, and first for those that await a reply."""
+        runs = {view: [each.seen_by(view) for each in entries] for view in self.listeners.views(are_alike=are_alike)}
+        for outlet, own in replies.items():
+            view = self.listeners.view_of.get(outlet)
+            frames = runs[(are_alike and view.form) or view].copy() if view else []
+            for shift, (place, framed) in enumerate(own):
+                frames.insert(place + shift, framed)
+            outlet.write(b"".join(frames))
+        for view, run in runs.items():
             if whole := b"".join(run):
-                for outlet in listeners[view] - some:
-                    outlet.write(whole)
+                for outlet in view.outlets:
+                    if outlet not in replies:
+                        outlet.write(whole)
 
     def drop(self, error: Unavailable) -> None:
         """Forget the entries that were not stored, and fail each reply that may have seen them."""
@@ -179,32 +142,5 @@ class Outbox:
         self.release(self.stored)
 
 
-def _frame_for(entry: Framed, view: _View) -> bytes:
-    if entry.is_alike and view.seat is not _ANYONE:
-        view = _View(_ANYONE, view.wanted, view.codec)
-    framed = entry.frames.get(view)
-    if framed is None:
-        commit = decode_commit(entry.body)
-        framed = _frames(commit, seats_named_in(commit), [view])[view]
-    return framed
-
-
 def _reply(outlet: Outlet | None, id: rpc.RequestId, outcome: JsonObject | BridgeError, again: Again = None) -> _Reply:
     return _Reply(outlet, id, frame(outlet.codec, rpc.reply(id, outcome)) if outlet else b"", again)
-
-
-def _frames(commit: Commit, named: set[str] | None, views: Iterable[_View]) -> dict[_View, bytes]:
-    """Each view's frame, empty if it gets none. Views that this entry treats alike share one."""
-    entries: dict[tuple[Seat, EventFilter], JsonObject | None] = {}
-    distinct: dict[tuple[Seat, EventFilter, Codec], bytes] = {}
-    frames = {}
-    for view in views:
-        seat, wanted, codec = view
-        if seat.role == "player" and seat.name not in (named or ()):
-            seat = _ANYONE
-        framed = distinct.get((seat, wanted, codec))
-        if framed is None:
-            entry = entries[seat, wanted] = entries.get((seat, wanted)) or entry_for(seat, commit, wanted)
-            framed = distinct[seat, wanted, codec] = frame(codec, rpc.notification("entry", entry)) if entry else b""
-        frames[view] = framed
-    return frames

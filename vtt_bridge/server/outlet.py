@@ -94,7 +94,7 @@ def _lone_frame(data: bytes) -> str | bytes | None:
 class Outlet:
     """The sending half of a connection. Sending never waits, so one reader cannot hold up a table."""
 
-    __slots__ = ("_connection", "_frames", "_stall", "awaited", "codec")
+    __slots__ = ("_connection", "_stall", "awaited", "codec")
 
     def __init__(self, connection: ServerConnection, codec: Codec) -> None:
         self.codec = codec
@@ -106,22 +106,13 @@ class Outlet:
         if connection.request and connection.response:
             connection.request.headers.clear()
             connection.response.headers.clear()
-        self._frames: list[bytes] = []
 
     @property
     def is_open(self) -> bool:
         return self._connection.state is State.OPEN and not self._connection.transport.is_closing()
 
-    def add(self, framed: bytes) -> None:
-        self._frames.append(framed)
-
-    def flush(self) -> None:
-        """Write what was added. A reader that is too far behind is dropped, and can resume from the log."""
-        if frames := self._frames:
-            self._frames = []
-            self.write(b"".join(frames))
-
     def write(self, framed: bytes) -> None:
+        """Send whole frames. A reader that is too far behind is dropped, and can resume from the log."""
         connection = self._connection
         transport = connection.transport
         if connection.protocol.state is not State.OPEN or transport.is_closing():
@@ -156,8 +147,7 @@ class Outlet:
         return str(address[0]) if address else None
 
     def send(self, message: JsonObject) -> None:
-        self.add(frame(self.codec, message))
-        self.flush()
+        self.write(frame(self.codec, message))
 
     @property
     def is_backed_up(self) -> bool:

@@ -19,13 +19,12 @@ async def follow(journal: Journal, outlet: Outlet, seat: Seat, wanted: EventFilt
     """Send the entries after `since`, then join the live ones with no gap and no repeat."""
     while since < journal.outbox.stored and outlet.is_open:
         last = min(since + _PAGE, journal.outbox.stored)
-        for entry in _page(journal, seat, wanted, since, last):
-            outlet.add(frame(outlet.codec, rpc.notification("entry", entry)))
-        outlet.flush()
+        if entries := _page(journal, seat, wanted, since, last):
+            outlet.write(b"".join(frame(outlet.codec, rpc.notification("entry", entry)) for entry in entries))
         since = last
         await outlet.drained()
         await asyncio.sleep(0)
-    journal.outbox.listen(outlet, seat, wanted)
+    journal.outbox.listeners.add(outlet, seat, wanted)
 
 
 async def read(journal: Journal, seat: Seat, since: int, before: int | None, limit: int) -> JsonObject:

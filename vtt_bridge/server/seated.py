@@ -12,6 +12,7 @@ from vtt_bridge.kernel.audience import Seat
 from vtt_bridge.server import replay
 from vtt_bridge.server.answering import Answering
 from vtt_bridge.server.greeting import Admission
+from vtt_bridge.server.inlet import Incoming
 from vtt_bridge.server.lobby import Lobby
 from vtt_bridge.server.methods.caller import Caller
 from vtt_bridge.server.outlet import Outlet, Socket
@@ -50,10 +51,11 @@ class Seated:
             wants_cues=hello.cues,
         )
         self._answering = Answering(self.caller, lobby.limit(grant))
+        self._has_one_due = False
 
     async def close_dismissed(self) -> None:
         """Requests that have run are answered first, so a GM who revokes their own token hears that it worked."""
-        self._journal.outbox.forget(self._outlet)
+        self._journal.outbox.listeners.remove(self._outlet)
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(_LAST_REPLIES_SECONDS):
                 await self._journal.outbox.caught_up()
@@ -73,7 +75,7 @@ class Seated:
             await self._outlet.close(CloseCode.TRY_AGAIN_LATER, "the log cannot be read")
         finally:
             self._lobby.callers.remove(self.caller)
-            self._journal.outbox.forget(self._outlet)
+            self._journal.outbox.listeners.remove(self._outlet)
             seats -= Counter([grant.seat])
             self._campaign.last_used = time.monotonic()
             logger.info("left", extra={**who, "code": self._connection.close_code})
@@ -81,7 +83,7 @@ class Seated:
     async def _converse(self) -> None:
         outbox, outlet, busy = self._journal.outbox, self._outlet, 0.0
         while True:
-            frame = await self._connection.next_frame(self._take_at_once)
+            frame = await self._connection.next_frame(self._offer)
             if self.caller.dismissal:
                 return await self.close_dismissed()
             began = time.perf_counter()
@@ -96,17 +98,33 @@ class Seated:
                 busy = 0.0
                 await asyncio.sleep(0)
 
-    def _take_at_once(self, frame: str | bytes) -> bool:
+    def _offer(self, frame: str | bytes) -> bool:
         """The usual request needs none of the waiting in `_converse`, and is spared waking it."""
-        outlet = self._outlet
+        outlet, journal = self._outlet, self._journal
         if (
-            self.caller.dismissal
+            self._has_one_due
+            or journal.is_shared
             or outlet.awaited >= MOST_IN_FLIGHT
-            or self._journal.outbox.is_full
+            or journal.outbox.is_full
             or outlet.is_backed_up
+            or self.caller.dismissal
         ):
             return False
-        return not self._journal.is_shared and self._answering.take_at_once(self._answering.read(frame))
+        incoming = self._answering.read(frame)
+        if not self._answering.needs_no_wait(incoming):
+            return False
+        if self._lobby.committer.is_busy:
+            # Once every socket has been read. Run back to back, requests find the processor's caches warm.
+            self._has_one_due = True
+            self._connection.loop.call_soon(self._take_due, incoming)
+        else:
+            self._answering.take_at_once(incoming)
+        return True
+
+    def _take_due(self, incoming: Incoming) -> None:
+        self._has_one_due = False
+        if not self.caller.dismissal:
+            self._answering.take_at_once(incoming)
 
     async def _welcome(self, admission: Admission) -> None:
         hello, log, stored = admission.hello, self._journal.log.id, self._journal.outbox.stored

@@ -48,7 +48,10 @@ class Packed(NamedTuple):
 
 def pack(campaign: int, commit: Commit, rules: str = "") -> Packed:
     """Done as each commit is made: encoding a whole batch later, from cold memory, costs several times more."""
-    documents = {c.key: encode(c.after) if c.after else None for c in commit.changes if c.before != c.after}
+    documents = {}
+    for change in commit.changes:
+        if change.before != change.after:
+            documents[change.key] = encode(change.after) if change.after else None
     body = encode(commit)
     return Packed(campaign, commit.seq, commit.seat, commit.request_key, commit.follows, body, documents, rules)
 
