@@ -9,6 +9,8 @@ JsonObject: TypeAlias = dict[str, Any]
 
 MAX_INTEGER = 2**53
 MAX_DEPTH = 32
+EXACT_SCALARS = frozenset({str, int, bool, type(None)})
+"""Not floats, since orjson would write NaN as null and not complain."""
 
 
 def wire_copy(value: Any) -> Any:
@@ -22,6 +24,8 @@ def wire_copy(value: Any) -> Any:
         text = orjson.dumps(value, option=orjson.OPT_STRICT_INTEGER)
     except TypeError:
         return _checked_copy(value, MAX_DEPTH)
+    if type(value) is dict and EXACT_SCALARS.issuperset(map(type, value.values())):
+        return value.copy()
     is_shallow = len(text) <= 2 * MAX_DEPTH or text.count(b"[") + text.count(b"{") <= MAX_DEPTH
     if is_shallow and (copy := orjson.loads(text)) == value:
         return copy

@@ -20,6 +20,7 @@ from vtt_protocol.values import JsonObject
 Visibility: TypeAlias = Literal["public", "private", "blind"]
 
 LONGEST_LABEL = 500
+_LONGEST_KEY = 200
 _RANK = {"overlay": 0, "player": 1, "gm": 2}
 
 
@@ -30,7 +31,7 @@ class NoParams(Value):
 class Options(Value):
     """The params that every command takes."""
 
-    request_key: Annotated[str, Field(min_length=1, max_length=200)] | None = None
+    request_key: Annotated[str, Field(min_length=1, max_length=_LONGEST_KEY)] | None = None
     """Sent again by the same seat, the command gives its first result and has no second effect."""
     visibility: Visibility = "public"
     """Who learns of it: everyone, the sender and GMs, or GMs alone."""
@@ -53,7 +54,8 @@ class Request:
     params: Value
     more_params: JsonObject
     options: Options
-    digest: str | None
+    key: str | None = None
+    digest: str | None = None
     extra: JsonObject | None = None
 
 
@@ -82,7 +84,8 @@ def read_request(rules: Rules, seat: Seat, name: str, given: JsonObject, other_m
                 "players may not enter their own dice in this campaign; "
                 "a GM can allow it with player_dice = true in campaign.toml"
             )
-    return Request(seat, method, params, more, options, digest(name, given) if retry_key(given) else None, extra)
+    key = retry_key(given) if signature.makes_entry else None
+    return Request(seat, method, params, more, options, key, key and digest(name, given), extra)
 
 
 def check_role(seat: Seat, signature: Signature) -> None:
@@ -103,6 +106,9 @@ def read_params(signature: Signature, given: JsonObject) -> tuple[Value, JsonObj
             own[name] = value
         elif name in signature.more_names:
             more[name] = value
+        # Most requests have no other option, and this spares them a model.
+        elif name == "request_key" and type(value) is str and 0 < len(value) <= _LONGEST_KEY:
+            continue
         elif signature.makes_entry and name in _OPTION_NAMES:
             options[name] = value
         # A read ignores request_key, so that a client can key all its calls without knowing which are reads.

@@ -55,9 +55,9 @@ class Committer:
         self._gathered.append((appender, commit))
         if len(self._gathered) == 1:
             self._idle.clear()
-            self._loop.call_soon(self._write_gathered)
+            self._loop.call_soon(self.write_gathered)
         elif len(self._gathered) == _ENOUGH_TO_START:
-            self._write_gathered()
+            self.write_gathered()
 
     def probe(self) -> None:
         """After a failure, find out whether the store is back, even if nobody is playing."""
@@ -74,7 +74,8 @@ class Committer:
         self._thread.join()
         self._writer.close()
 
-    def _write_gathered(self) -> None:
+    def write_gathered(self) -> None:
+        """Start on what has gathered, unless a write is under way. It otherwise waits for the loop's turn to end."""
         if self._gathered and not self._writing:
             batch, self._gathered = self._gathered, []
             self._write(batch)
@@ -114,7 +115,7 @@ class Committer:
         for appender in newest:
             _tell(appender.on_lost)
         self.healthy = self._writing = False
-        self._write_gathered()
+        self.write_gathered()
 
     def _written(self, newest: dict[Appender, Packed], lost: Collection[int]) -> None:
         if not self.healthy:
@@ -130,7 +131,7 @@ class Committer:
             self._write(self._take(outrun))
         else:
             self._writing = False
-            self._write_gathered()
+            self.write_gathered()
         for appender, commit in newest.items():
             if appender not in outrun:
                 _tell(appender.on_stored, commit.seq)

@@ -23,6 +23,8 @@ class Condition:
 
     def __init__(self, path: Path) -> None:
         self.path, self.wal = path, Path(f"{path}-wal")
+        self._names = str(self.path), str(self.wal)
+        """For the look before each write, where a `Path` would cost as much as the system call."""
         self.fault: str | None = None
         self.is_damaged = False
         self._file: os.stat_result | None = None
@@ -76,7 +78,7 @@ class Condition:
         """Set `fault` if the open files are no longer those that the next start would read."""
         if self.fault or not self._file:
             return
-        file, has_wal = _stat(self.path), _is_same(self._wal, _stat(self.wal))
+        file, has_wal = _stat(self._names[0]), _is_same(self._wal, _stat(self._names[1]))
         if file is None:
             self.fault = f"{self.path} was deleted or moved while in use; put it or a backup there, and restart"
         elif not os.path.samestat(file, self._file):
@@ -97,9 +99,9 @@ class Condition:
             Path(f"{self.path}-shm").unlink()
 
 
-def _stat(path: Path) -> os.stat_result | None:
+def _stat(path: Path | str) -> os.stat_result | None:
     try:
-        return path.stat()
+        return os.stat(path)  # noqa: PTH116
     except FileNotFoundError:
         return None
     except OSError as error:

@@ -127,7 +127,7 @@ class Player:
         returned: list[T] = []
         code = Owned("test", lambda tx: returned.append(work(tx)))
         method = Method(Signature("test.run", "", "player", NoParams, makes_entry=True), code, takes_params=False)
-        self._table._commit(Request(self._seat, method, NoParams(), {}, Options(), None))
+        self._table._commit(Request(self._seat, method, NoParams(), {}, Options()))
         return returned[0]
 
     @property

@@ -82,7 +82,9 @@ class OrePoolsPlugin(Plugin, Pools):
         for action in actions if attempt.character else ():
             tx.collect(ore_picked_up, attempt=action, pool=pool)
         loose, fixed = rules.fix_dice(pool, attempt.fixed) if attempt.fixed else (pool, [])
-        natural = tx.stage(ore_dice, Dice(faces=tx.roll(loose.normal, 10)), to=private(attempt), attempt=attempt).faces
+        natural = tx.roll(loose.normal, 10)
+        if tx.is_hooked(ore_dice):
+            natural = tx.stage(ore_dice, Dice(faces=natural), to=private(attempt), attempt=attempt).faces
         hand = InHand(
             attempt=attempt,
             seat=tx.seat.name,
@@ -135,8 +137,10 @@ class OrePoolsPlugin(Plugin, Pools):
     def _finish(
         self, tx: Transaction, hand: InHand, sets: list[DiceSet], gobbled: list[int], chosen: DiceSet | None
     ) -> Roll:
-        attempt = hand.attempt
-        used = tx.stage(ore_reading, Reading(set=chosen), to=private(attempt), attempt=attempt, faces=[*hand.faces]).set
+        attempt, used = hand.attempt, chosen
+        if tx.is_hooked(ore_reading):
+            reading = Reading(set=chosen)
+            used = tx.stage(ore_reading, reading, to=private(attempt), attempt=attempt, faces=[*hand.faces]).set
         success = used is not None or (attempt.faces_only and bool(hand.faces))
         mishap = not success and self.settings.reports_mishaps and not attempt.determined
         roll = Roll(

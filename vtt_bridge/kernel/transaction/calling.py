@@ -37,6 +37,10 @@ class Calling(Telling):
         """Whether some plugin provides a contract."""
         return contract in self._rules.providers
 
+    def is_hooked(self, spec: HookSpec) -> bool:
+        """Whether some plugin implements a hook. If none does, a stage's value need not be made."""
+        return bool(self._rules.hooks[spec.__name__])
+
     def stage(self, spec: HookSpec, value: V, /, *, to: Audience = GMS, **context: Any) -> V:
         """Pass a value through a stage hook, one plugin at a time, tracing each adjustment for `to`.
 

@@ -10,7 +10,7 @@ from vtt_bridge.kernel.record import Record, Said, Scope
 from vtt_bridge.kernel.request import LONGEST_LABEL, Request, Visibility
 from vtt_bridge.kernel.rules import KERNEL, Rules
 from vtt_bridge.kernel.transaction.reading import ReadingAndWriting
-from vtt_bridge.kernel.values import Event, Secret, to_wire
+from vtt_bridge.kernel.values import Event, Secret, to_tell, to_wire
 from vtt_protocol.values import JsonObject
 
 
@@ -61,7 +61,7 @@ class Telling(ReadingAndWriting):
 
     def emit(self, event: Event, text: str, *, to: Audience = GMS, secrets: Sequence[Secret] = ()) -> None:
         """Tell `to` that something happened. `text` is its sentence, and must hold no more than they may know."""
-        parts = [Said(self._scope, EVERYONE & to, to_wire(event), checked_text(text))]
+        parts = [Said(self._scope, EVERYONE & to, to_tell(event), checked_text(text))]
         for each in secrets:
             parts.append(Said(self._scope, to & each.to, to_wire(each.data), checked_text(each.text)))
         self._record.events.append((checked_text(event.type), parts))
