@@ -32,7 +32,7 @@ def run_command(
     options = request.options
     typed = None if options.dice is None else TypedDice(options.dice)
     tx = Transaction(rules, state, request, typed or (_no_dice_in_a_preview if options.preview else dice))
-    result = _result(tx, request, tx._dispatch(request, *([history] if history else [])))
+    result = _result(tx, request, tx._dispatch(request, history) if history else tx._dispatch(request))
     if tx._record.unheard:
         _react(tx)
     if typed:

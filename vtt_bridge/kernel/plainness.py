@@ -16,9 +16,9 @@ def is_built_in(model: type) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def is_plain(model: type[BaseModel]) -> bool:
-    """Never so of an author's type, which may dump itself as anything."""
-    return _is_plain(model, MAX_DEPTH, ())
+def is_plain(model: type) -> bool:
+    """Only ever so of a built-in model, since an author's may dump itself as anything."""
+    return issubclass(model, BaseModel) and _is_plain(model, MAX_DEPTH, ())
 
 
 def _is_plain(shape: Any, depth: int, within: tuple[type, ...]) -> bool:

@@ -80,20 +80,22 @@ class Call(Value):
 def to_wire(value: Value | Mapping[str, Any]) -> JsonObject:
     """Raise `ValueError` unless the value is an object that both subprotocols can carry."""
     # Exact types first, since isinstance is slow with pydantic's abstract classes.
-    if type(value) is not dict and isinstance(value, Value):
+    if type(value) is dict and SCALARS.issuperset(map(type, value.values())):
+        fields = value
+    elif isinstance(value, Value):
         fields = value.__pydantic_serializer__.to_python(value)
-    elif type(value) is dict or isinstance(value, Mapping):
-        is_flat = type(value) is dict and SCALARS.issuperset(map(type, value.values()))
-        fields = value if is_flat else _dumped(dict(value))
+    elif isinstance(value, Mapping):
+        fields = _dumped(dict(value))
     else:
         raise ValueError(f"expected a Value or a dict, not {type(value).__name__}")
     copy: JsonObject = wire_copy(fields)
     return copy
 
 
-def to_tell(value: Value | Mapping[str, Any]) -> JsonObject:
+def to_tell(value: Any) -> JsonObject:
     """Like `to_wire`, for an event or a result. With a plain type, only the texts and integers need checking."""
-    if type(value) is not dict and isinstance(value, Value) and is_plain(type(value)):
+    shape: type = type(value)
+    if is_plain(shape):
         fields: JsonObject = value.__pydantic_serializer__.to_python(value)
         try:
             orjson.dumps(fields, option=_STRICTLY)

@@ -176,11 +176,11 @@ class Campaign:
         self, seat: Seat, method: str, params: JsonObject, dice: DiceSource
     ) -> tuple[JsonObject, Commit | None]:
         """All that can run a plugin's code. It changes nothing, so it can be interrupted anywhere."""
-        journal, request = self.journal, read_request(self.rules, seat, method, params, SERVER_METHODS)
+        state, request = self.journal.state, read_request(self.rules, seat, method, params, SERVER_METHODS)
         if not request.method.signature.makes_entry:
-            return run_query(self.rules, journal.state, request), None
-        history = journal.history(request.params.seq) if isinstance(request.params, EntryParams) else None
-        commit = run_command(self.rules, journal.state, request, _now(), dice, history)
+            return run_query(self.rules, state, request), None
+        history = self.journal.history(request.params.seq) if isinstance(request.params, EntryParams) else None
+        commit = run_command(self.rules, state, request, _now(), dice, history)
         return (preview_for(seat, commit), None) if request.options.preview else (reply_for(seat, commit), commit)
 
 
@@ -202,10 +202,10 @@ def _as_fault(error: BaseException, method: Method | None) -> PluginFault | None
 
 
 def _now() -> str:
-    second, millisecond = divmod(time.time_ns() // 1_000_000, 1000)
-    return f"{_to_the_second(second)}.{millisecond:03}Z"
+    digits = str(time.time_ns())
+    return f"{_to_the_second(digits[:-9])}.{digits[-9:-6]}Z"
 
 
 @lru_cache(maxsize=1)
-def _to_the_second(second: int) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(second))
+def _to_the_second(second: str) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(int(second)))

@@ -5,6 +5,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Collection
+from operator import itemgetter
 from queue import SimpleQueue
 from typing import Any, Protocol
 
@@ -13,6 +14,12 @@ from vtt_bridge.store.sql import Appending, Packed
 
 logger = logging.getLogger("vtt_bridge")
 
+QUICK_SECONDS, QUICK_IN_A_ROW = 0.002, 3
+"""After so many quick writes of one commit each, the loop makes the next such write itself.
+
+Waking the thread and being woken by it can take half as long as the sync. A busy server or a slow disk still gets the
+thread, but the write with which a quick disk turns slow holds up the loop.
+"""
 
 _ENOUGH_TO_START = 128
 """Under load, a write starts in the middle of a turn of the loop, so that the disk and the kernel work at once."""
@@ -28,7 +35,8 @@ class Appender(Protocol):
 
 
 _Batch = list[tuple[Appender, Packed]]
-_Finish = Callable[[Collection[int] | BaseException], None]
+_Outcome = Collection[int] | BaseException
+"""The campaigns that another server got to first, or why nothing was stored."""
 
 
 class Committer:
@@ -38,12 +46,13 @@ class Committer:
         self.healthy = True
         self._writer = writer
         self._loop = asyncio.get_running_loop()
-        # Not an executor, whose two futures would add a tenth to a lone roller's wait.
-        self._jobs: SimpleQueue[tuple[Any, _Finish] | None] = SimpleQueue()
+        # Not an executor, whose two futures would add a tenth to the wait.
+        self._jobs: SimpleQueue[tuple[_Batch, float, Any] | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._work, name="vtt-bridge-store", daemon=True)
         self._thread.start()
         self._gathered: _Batch = []
         self._writing = False
+        self._quick_writes = 0
         self._idle = asyncio.Event()
         self._idle.set()
 
@@ -55,9 +64,9 @@ class Committer:
         self._gathered.append((appender, commit))
         if len(self._gathered) == 1:
             self._idle.clear()
-            self._loop.call_soon(self.write_gathered)
+            self._loop.call_soon(self._write_gathered)
         elif len(self._gathered) == _ENOUGH_TO_START:
-            self.write_gathered()
+            self._write_gathered()
 
     def probe(self) -> None:
         """After a failure, find out whether the store is back, even if nobody is playing."""
@@ -74,38 +83,44 @@ class Committer:
         self._thread.join()
         self._writer.close()
 
-    def write_gathered(self) -> None:
-        """Start on what has gathered, unless a write is under way. It otherwise waits for the loop's turn to end."""
+    def _write_gathered(self) -> None:
         if self._gathered and not self._writing:
             batch, self._gathered = self._gathered, []
             self._write(batch)
 
     def _write(self, batch: _Batch) -> None:
-        self._writing, began, size = True, time.perf_counter(), len(batch)
-        newest = dict(batch)
-        prepared = self._writer.prepare([commit for _, commit in batch])
-
-        def finish(lost: Collection[int] | BaseException) -> None:
-            COUNTS.writes += 1
-            COUNTS.write_seconds += time.perf_counter() - began
-            if isinstance(lost, BaseException):
-                self._failed(newest, lost)
+        self._writing, began = True, time.perf_counter()
+        prepared = self._writer.prepare(list(map(itemgetter(1), batch)))
+        try:
+            if len(batch) == 1 and self._quick_writes >= QUICK_IN_A_ROW and self._writer.write_if_free(prepared):
+                outcome: _Outcome = ()
             else:
-                COUNTS.entries += sum(commit.campaign not in lost for _, commit in batch) if lost else size
-                self._written(newest, lost)
-            if not self._writing:
-                self._idle.set()
-
-        self._jobs.put((prepared, finish))
+                return self._jobs.put((batch, began, prepared))
+        except Exception as error:
+            outcome = error
+        return self._finish(batch, began, outcome)
 
     def _work(self) -> None:
-        for prepared, finish in iter(self._jobs.get, None):
-            outcome: Collection[int] | BaseException
+        for batch, began, prepared in iter(self._jobs.get, None):
+            outcome: _Outcome
             try:
                 outcome = self._writer.write(prepared)
             except BaseException as error:
                 outcome = error
-            self._loop.call_soon_threadsafe(finish, outcome)
+            self._loop.call_soon_threadsafe(self._finish, batch, began, outcome)
+
+    def _finish(self, batch: _Batch, began: float, lost: _Outcome) -> None:
+        seconds = time.perf_counter() - began
+        self._quick_writes = self._quick_writes + 1 if len(batch) == 1 and seconds < QUICK_SECONDS else 0
+        COUNTS.writes += 1
+        COUNTS.write_seconds += seconds
+        if isinstance(lost, BaseException):
+            self._failed(dict(batch), lost)
+        else:
+            COUNTS.entries += sum(commit.campaign not in lost for _, commit in batch) if lost else len(batch)
+            self._written(dict(batch), lost)
+        if not self.is_busy:
+            self._idle.set()
 
     def _failed(self, newest: dict[Appender, Packed], error: BaseException) -> None:
         COUNTS.failed_writes += 1
@@ -115,7 +130,7 @@ class Committer:
         for appender in newest:
             _tell(appender.on_lost)
         self.healthy = self._writing = False
-        self.write_gathered()
+        self._write_gathered()
 
     def _written(self, newest: dict[Appender, Packed], lost: Collection[int]) -> None:
         if not self.healthy:
@@ -131,7 +146,7 @@ class Committer:
             self._write(self._take(outrun))
         else:
             self._writing = False
-            self.write_gathered()
+            self._write_gathered()
         for appender, commit in newest.items():
             if appender not in outrun:
                 _tell(appender.on_stored, commit.seq)

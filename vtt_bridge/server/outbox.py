@@ -52,17 +52,13 @@ class Outbox:
         self, seq: int, outlet: Outlet | None, id: rpc.RequestId, outcome: JsonObject | BridgeError, again: Again = None
     ) -> None:
         """Send a reply once entry `seq` is stored, after everything that is already held."""
-        self._hold(seq, _reply(outlet, id, outcome, again))
-
-    def _hold(self, seq: int, reply: _Reply) -> None:
-        self._held.append((seq, reply))
-        self._bytes += len(reply.framed)
-        if seq <= self.stored and len(self._held) == 1:
-            self._held.clear()
-            self._bytes = 0
-            if reply.outlet:
-                reply.outlet.awaited -= 1
-                reply.outlet.write(reply.framed)
+        framed = frame(outlet.codec, rpc.reply(id, outcome)) if outlet else b""
+        if seq > self.stored or self._held:
+            self._held.append((seq, _Reply(outlet, id, framed, again)))
+            self._bytes += len(framed)
+        elif outlet:
+            outlet.awaited -= 1
+            outlet.write(framed)
 
     def hold_entry(self, seq: int, entry: Framed) -> None:
         self._held.append((seq, entry))
@@ -114,11 +110,11 @@ class Outbox:
 
     def drop(self, error: Unavailable) -> None:
         """Forget the entries that were not stored, and fail each reply that may have seen them."""
-        self._held = deque(
-            (0, _reply(item.outlet, item.id, error) if isinstance(item, _Reply) else item)
-            for _, item in self._held
-            if not isinstance(item, Framed)
-        )
+        for _, item in self.take_back():
+            if isinstance(item, _Reply):
+                self.hold_reply(0, item.outlet, item.id, error)
+            elif not isinstance(item, Framed):
+                self._held.append((0, item))
         self.release(self.stored)
 
     def take_back(self) -> Held:
@@ -132,15 +128,9 @@ class Outbox:
     def run_again(self, held: Held, newest: Callable[[], int]) -> None:
         """Go through what was taken back, in order, dropping its entries and making its replies anew."""
         for _, item in held:
-            if isinstance(item, _Reply):
-                if item.again:
-                    item.again()
-                else:
-                    self._hold(newest(), item)
+            if isinstance(item, _Reply) and item.again:
+                item.again()
             elif not isinstance(item, Framed):
                 self._held.append((newest(), item))
+                self._bytes += len(item.framed) if isinstance(item, _Reply) else 0
         self.release(self.stored)
-
-
-def _reply(outlet: Outlet | None, id: rpc.RequestId, outcome: JsonObject | BridgeError, again: Again = None) -> _Reply:
-    return _Reply(outlet, id, frame(outlet.codec, rpc.reply(id, outcome)) if outlet else b"", again)

@@ -27,6 +27,7 @@ STALLED_SECONDS = 30
 
 _CLOSE_SECONDS = 1.2
 _FINAL_TEXT, _FINAL_BINARY, _MASKED = 0x81, 0x82, 0x80
+_SHORT, _MEDIUM, _LONG = (struct.Struct(head).pack for head in ("!BB", "!BBH", "!BBQ"))
 _KEEP_ALIVE = (Opcode.PING, Opcode.PONG)
 
 
@@ -35,10 +36,8 @@ def frame(codec: Codec, message: JsonObject) -> bytes:
     payload = codec.encode(message)
     first, size = _FINAL_TEXT if codec.text else _FINAL_BINARY, len(payload)
     if size < 126:
-        return struct.pack("!BB", first, size) + payload
-    if size < 2**16:
-        return struct.pack("!BBH", first, 126, size) + payload
-    return struct.pack("!BBQ", first, 127, size) + payload
+        return _SHORT(first, size) + payload
+    return (_MEDIUM(first, 126, size) if size < 2**16 else _LONG(first, 127, size)) + payload
 
 
 class Socket(Paced):

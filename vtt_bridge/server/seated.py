@@ -119,7 +119,6 @@ class Seated:
             self._connection.loop.call_soon(self._take_due, incoming)
         else:
             self._answering.take_at_once(incoming)
-            self._lobby.committer.write_gathered()
         return True
 
     def _take_due(self, incoming: Incoming) -> None:

@@ -9,6 +9,9 @@ from vtt_bridge.store.condition import Condition
 from vtt_bridge.store.migrations import STEPS, back_up
 from vtt_bridge.store.sql import FORMAT_VERSION, StoreError
 
+WAIT_SECONDS = 5.0
+"""For another process to finish writing."""
+
 _APPLICATION_ID = int.from_bytes(b"VTTB")
 
 _SCHEMA = (
@@ -35,9 +38,10 @@ _SCHEMA = (
 class Connection:
     """The `Sql` of a SQLite file."""
 
-    def __init__(self, condition: Condition, wait: float = 5.0, *, read_only: bool = False) -> None:
+    def __init__(self, condition: Condition, wait: float = WAIT_SECONDS, *, read_only: bool = False) -> None:
         self.path = path = condition.path
         self.place, self._condition, self._may_write = str(path), condition, not read_only
+        self._wait = wait
         try:
             # SQLite gives its journal files the mode of the database, and all of them hold secrets.
             if not (read_only or path.exists()):
@@ -60,6 +64,11 @@ class Connection:
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise self._condition.damaged(str(error).partition("\n")[0]) from error
             raise StoreError(self._condition.fault or f"cannot use the database {self.path}: {error}") from error
+
+    def wait_for_locks(self, seconds: float) -> None:
+        if seconds != self._wait:
+            self.run(f"PRAGMA busy_timeout = {round(1000 * seconds)}")
+            self._wait = seconds
 
     def transaction(self) -> AbstractContextManager[None]:
         return self._transaction("IMMEDIATE")

@@ -73,8 +73,13 @@ def rows_of(batch: Iterable[Packed]) -> Rows:
         for key, document in each.documents.items():
             latest[each.campaign, *key] = document
             writes.append((each.campaign, *key, each.seq))
-    kept = [(*key, document) for key, document in latest.items() if document]
-    return Rows(entries, writes, kept, [key for key, document in latest.items() if not document])
+    kept, gone = [], []
+    for place, document in latest.items():
+        if document:
+            kept.append((*place, document))
+        else:
+            gone.append(place)
+    return Rows(entries, writes, kept, gone)
 
 
 class Appending(Protocol):
@@ -92,5 +97,8 @@ class Appending(Protocol):
         Returns the campaigns that another server got to first, of which nothing was stored. They stay locked
         until the next write, which must be for no others.
         """
+
+    def write_if_free(self, prepared: Any, /) -> bool:
+        """Like `write`, but where that would wait for a lock or a network, store nothing and return False."""
 
     def close(self) -> None: ...

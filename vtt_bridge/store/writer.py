@@ -1,18 +1,21 @@
 """Appending commits to SQLite, many at a time."""
 
 import sqlite3
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Sequence
+from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from vtt_bridge.store.condition import Condition
-from vtt_bridge.store.database import Connection, connect
+from vtt_bridge.store.database import WAIT_SECONDS, Connection, connect
 from vtt_bridge.store.sql import Packed, StoreError, rows_of
 
-Statement = tuple[str, list[Any]]
+Statement = tuple[str, Sequence[Any]]
 
 _ROWS_AT_ONCE = 128
+_PAGES_BETWEEN_CHECKPOINTS = 4000
+"""Four times SQLite's own figure, since each checkpoint holds up a write and copies the same index pages again."""
 _TRIAL: list[Statement] = [
     ("INSERT INTO documents VALUES (0, '', '', zeroblob(256 * 1024))", []),
     ("DELETE FROM documents WHERE campaign = 0", []),
@@ -29,10 +32,15 @@ def take_lock(path: Path, wait: float, *, shared: bool = False) -> Connection | 
         lock.run("SELECT 1 FROM sqlite_master")
     except StoreError as error:
         lock.close()
-        if getattr(error.__cause__, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+        if _is_busy(error):
             return None
         raise
     return lock
+
+
+def _is_busy(error: StoreError) -> bool:
+    code: int = getattr(error.__cause__, "sqlite_errorcode", 0)
+    return code & 0xFF == sqlite3.SQLITE_BUSY
 
 
 class Writer:
@@ -45,39 +53,60 @@ class Writer:
         self._lock, self._condition = lock, condition
         try:
             self._connection = connect(condition)
+            self._connection.run(f"PRAGMA wal_autocheckpoint = {_PAGES_BETWEEN_CHECKPOINTS}")
         except StoreError:
             lock.close()
             raise
 
     def prepare(self, batch: Sequence[Packed]) -> list[Statement]:
-        # `Store.probe` reports a file that cannot be looked at.
-        with suppress(StoreError):
+        try:  # noqa: SIM105
             self._condition.look()
+        except StoreError:
+            pass  # `Store.probe` reports a file that cannot be looked at.
         entries, writes, kept, gone = rows_of(batch)
-        return [
-            *_inserts("INSERT INTO entries", entries),
-            *_inserts("INSERT INTO writes", writes),
-            *_inserts("INSERT OR REPLACE INTO documents", kept),
-            *(("DELETE FROM documents WHERE campaign = ? AND kind = ? AND id = ?", list(key)) for key in gone),
-        ] or _TRIAL
+        statements = _inserts("INSERT INTO entries", entries)
+        if writes:
+            statements += _inserts("INSERT INTO writes", writes) + _inserts("INSERT OR REPLACE INTO documents", kept)
+            statements += (("DELETE FROM documents WHERE campaign = ? AND kind = ? AND id = ?", key) for key in gone)
+        return statements or _TRIAL
 
     def write(self, statements: Sequence[Statement], /) -> Collection[int]:
+        self._run(statements, WAIT_SECONDS)
+        return ()
+
+    def write_if_free(self, statements: Sequence[Statement], /) -> bool:
+        try:
+            self._run(statements, 0)
+        except StoreError as error:
+            if _is_busy(error):
+                return False
+            raise
+        return True
+
+    def _run(self, statements: Sequence[Statement], wait: float) -> None:
+        self._connection.wait_for_locks(wait)
         if len(statements) == 1:
             self._connection.run(*statements[0])
-            return ()
+            return
         with self._connection.transaction():
             for statement in statements:
                 self._connection.run(*statement)
-        return ()
 
     def close(self) -> None:
         self._connection.close()
         self._lock.close()
 
 
-def _inserts(head: str, rows: Sequence[tuple[Any, ...]]) -> Iterator[Statement]:
+def _inserts(head: str, rows: Sequence[tuple[Any, ...]]) -> list[Statement]:
     """Many rows to a statement: `executemany` would wait for the GIL once for each."""
+    statements: list[Statement] = []
     for start in range(0, len(rows), _ROWS_AT_ONCE):
         some = rows[start : start + _ROWS_AT_ONCE]
-        marks = f"({','.join('?' * len(some[0]))})"
-        yield f"{head} VALUES {','.join([marks] * len(some))}", [value for row in some for value in row]
+        statements.append((_with_marks(head, len(some), len(some[0])), list(chain.from_iterable(some))))
+    return statements
+
+
+@cache
+def _with_marks(head: str, rows: int, columns: int) -> str:
+    marks = f"({','.join('?' * columns)})"
+    return f"{head} VALUES {','.join([marks] * rows)}"

@@ -191,8 +191,10 @@ def _check_wiggle(faces: list[int], dice: int) -> None:
 
 
 def _result(tx: Transaction, hand: InHand, roll: Roll) -> Roll:
-    if veil := hand.attempt.veil:
-        tx.confide(Secret(veil.audience, {"difficulty": roll.difficulty}))
+    veil = hand.attempt.veil
+    if veil is None:
+        return roll
+    tx.confide(Secret(veil.audience, {"difficulty": roll.difficulty}))
     return as_shown(hand.attempt, roll)
 
 

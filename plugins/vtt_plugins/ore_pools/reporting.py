@@ -1,8 +1,10 @@
 """Telling the table about a roll."""
 
+from functools import lru_cache
+
 from vtt_bridge.api import EVERYONE, Later, Secret, Transaction, Value, owner_of, viewers_of
 from vtt_plugins.contracts.characters import Characters
-from vtt_plugins.contracts.pools import Attempt, DiceSet, Roll, Rolled, Rolling
+from vtt_plugins.contracts.pools import Attempt, Roll, Rolled, Rolling
 
 
 class InHand(Value):
@@ -35,7 +37,7 @@ def announce(tx: Transaction, hand: InHand, roll: Roll, waiting_for: str = "") -
     if attempt.veil:
         words = f"(difficulty {roll.difficulty})" if roll.difficulty != attempt.veil.asked else ""
         veiled = [Secret(attempt.veil.audience, {"difficulty": roll.difficulty}, words)]
-    roll = as_shown(attempt, roll)
+        roll = as_shown(attempt, roll)
     event = (Rolling if waiting_for else Rolled)(
         **roll.__dict__,
         character=attempt.character,
@@ -68,13 +70,15 @@ def _doer(tx: Transaction, hand: InHand) -> str:
 
 
 def _dice(roll: Roll) -> str:
-    groups = [*map(_grouped, roll.sets), *map(str, roll.loose)]
+    groups = [_grouped(each.width, each.height) for each in roll.sets]
+    groups += map(str, roll.loose)
     gobbled = f", less a gobbled {' and '.join(map(str, roll.gobbled))}" if roll.gobbled else ""
     return (" ".join(groups) or "no dice") + gobbled
 
 
-def _grouped(dice: DiceSet) -> str:
-    return f"[{' '.join([str(dice.height)] * dice.width)}]"
+@lru_cache(maxsize=1024)
+def _grouped(width: int, height: int) -> str:
+    return f"[{' '.join([str(height)] * width)}]"
 
 
 def _outcome(roll: Roll) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import starmap
 
 from vtt_plugins.contracts.pool_notation import Pool
 from vtt_plugins.contracts.pools import DiceSet, gobble_tallest
@@ -36,8 +35,13 @@ def _take(dice: int, first: int, second: int, third: int) -> tuple[int, int, int
 
 def sets_in(faces: Sequence[int]) -> list[DiceSet]:
     """Widest, then tallest, first."""
-    groups = [(width, face) for face in set(faces) if (width := faces.count(face)) > 1]
-    return list(starmap(_dice_set, sorted(groups, reverse=True)))
+    return list(_sets_in(tuple(faces)))
+
+
+@lru_cache(maxsize=8192)
+def _sets_in(faces: tuple[int, ...]) -> tuple[DiceSet, ...]:
+    groups = sorted(((faces.count(face), face) for face in set(faces)), reverse=True)
+    return tuple(_dice_set(width, height) for width, height in groups if width > 1)
 
 
 @lru_cache(maxsize=1024)
@@ -54,7 +58,7 @@ def loose_in(faces: Sequence[int], sets: Sequence[DiceSet]) -> list[int]:
 
 
 def usable(sets: Sequence[DiceSet], difficulty: int) -> list[DiceSet]:
-    return [each for each in sets if each.height >= difficulty]
+    return [each for each in sets if each.height >= difficulty] if difficulty > 1 else list(sets)
 
 
 def after_gobble(sets: list[DiceSet], gobble: int) -> tuple[list[DiceSet], list[int]]:

@@ -8,10 +8,11 @@ import orjson
 from vtt_bridge.kernel.audience import EVERYONE, Audience
 from vtt_bridge.kernel.dice import MOST_DICE, DiceSource
 from vtt_bridge.kernel.documents import State
+from vtt_bridge.kernel.draft import Draft
 from vtt_bridge.kernel.plugin import MARK
-from vtt_bridge.kernel.record import Question
+from vtt_bridge.kernel.record import Question, Record, Scope
 from vtt_bridge.kernel.request import Request
-from vtt_bridge.kernel.rules import Owned, Rules
+from vtt_bridge.kernel.rules import KERNEL, Owned, Rules
 from vtt_bridge.kernel.transaction.calling import Calling
 from vtt_bridge.kernel.transaction.telling import checked_text
 from vtt_bridge.kernel.values import Later, Value, to_wire
@@ -29,14 +30,16 @@ class Transaction(Calling):
     """
 
     def __init__(self, rules: Rules, state: State, request: Request, dice: DiceSource) -> None:
-        super().__init__(rules, state, request)
-        self.more_params = request.more_params
+        seat, options = request.seat, request.options
+        self.seat, self.visibility, self.more_params = seat, options.visibility, request.more_params
+        self._rules, self._draft, self._dice = rules, Draft(state), dice
+        self._record, self._scope, self._plugin = Record(), Scope(), KERNEL
+        self._ceiling, self._label = self._audience_of(self.visibility), options.label
         self._extra = {}
-        self._dice = dice
         # An answer to a choice overwrites these with those of the command that asked.
         self._method = request.method.signature.name
-        self._caller = self.seat.name if self.seat.role == "player" else None
-        self._by_hand = bool(request.options.dice)
+        self._caller = seat.name if seat.role == "player" else None
+        self._by_hand = bool(options.dice)
         self._follows: int | None = None
 
     def roll(self, count: int, sides: int) -> list[int]:

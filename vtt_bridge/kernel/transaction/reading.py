@@ -3,7 +3,7 @@
 from typing import Any, TypeVar
 
 from vtt_bridge.kernel.audience import EVERYONE, Audience, Subject, subjects_in, viewers_of
-from vtt_bridge.kernel.documents import SUBJECT, Document, Kind, State
+from vtt_bridge.kernel.documents import SUBJECT, Document, Kind
 from vtt_bridge.kernel.draft import Draft
 from vtt_bridge.kernel.names import check_id
 from vtt_bridge.kernel.rules import Rules
@@ -17,9 +17,8 @@ _LONGEST_ID = 500
 
 
 class ReadingAndWriting:
-    def __init__(self, rules: Rules, state: State) -> None:
-        self._rules = rules
-        self._draft = Draft(state)
+    _rules: Rules
+    _draft: Draft
 
     @property
     def kinds(self) -> list[Kind[Any]]:

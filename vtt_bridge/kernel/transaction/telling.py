@@ -4,26 +4,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, get_args
 
-from vtt_bridge.kernel.audience import EVERYONE, GMS, Audience, only_seat
-from vtt_bridge.kernel.documents import State
+from vtt_bridge.kernel.audience import EVERYONE, GMS, Audience, Seat, only_seat
 from vtt_bridge.kernel.record import Record, Said, Scope
-from vtt_bridge.kernel.request import LONGEST_LABEL, Request, Visibility
-from vtt_bridge.kernel.rules import KERNEL, Rules
+from vtt_bridge.kernel.request import LONGEST_LABEL, Visibility
 from vtt_bridge.kernel.transaction.reading import ReadingAndWriting
 from vtt_bridge.kernel.values import Event, Secret, to_tell, to_wire
 from vtt_protocol.values import JsonObject
 
 
 class Telling(ReadingAndWriting):
-    def __init__(self, rules: Rules, state: State, request: Request) -> None:
-        super().__init__(rules, state)
-        self.seat = request.seat
-        self._record = Record()
-        self._scope = Scope()
-        self._plugin = KERNEL
-        self.visibility = request.options.visibility
-        self._ceiling = self._audience_of(self.visibility)
-        self._label = request.options.label
+    seat: Seat
+    visibility: Visibility
+    _record: Record
+    _scope: Scope
+    _plugin: str
+    _ceiling: Audience
+    _label: str | None
 
     @property
     def sender(self) -> Audience:

@@ -74,6 +74,9 @@ class Writer:
             self._connection.run_together([("BEGIN", []), (_LOCK, [lost])])
         return lost
 
+    def write_if_free(self, prepared: _Prepared, /) -> bool:
+        return False
+
     def close(self) -> None:
         self._connection.close()
         if self._beacon:
