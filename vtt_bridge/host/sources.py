@@ -17,7 +17,7 @@ from vtt_bridge.kernel.documents import Kind
 from vtt_bridge.kernel.faults import describe
 from vtt_bridge.kernel.names import name_key, unknown
 from vtt_bridge.kernel.plugin import MARK, PROJECT, ExtraParams, Plugin, Rows
-from vtt_bridge.kernel.rules import BUILT_IN, KERNEL
+from vtt_bridge.kernel.rules import BUILT_IN, INSTALLED, KERNEL
 from vtt_bridge.kernel.values import Event
 
 Classes = dict[str, type[Plugin]]
@@ -113,9 +113,8 @@ def _installed(name: str, folder: Path, files: list[str]) -> tuple[type[Plugin],
             f"(a plugin is a file in {PLUGINS}/, named without .py, or a package installed beside vtt-bridge)"
         )
     point = points[name]
-    return _from_entry_point(
-        point
-    ), f"installed, from {point.dist.name} {point.dist.version}" if point.dist else "installed"
+    package = f", from {point.dist.name} {point.dist.version}" if point.dist else ""
+    return _from_entry_point(point), INSTALLED + package
 
 
 def _is_built_in(point: EntryPoint) -> bool:

@@ -15,6 +15,8 @@ KERNEL = "kernel"
 """The name that the kernel's own steps go by in a trace."""
 BUILT_IN = "built in"
 """The source of a plugin that comes with the bridge."""
+INSTALLED = "installed"
+"""How the source of a plugin from another package begins."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from vtt_bridge.host.config import rule_files
 from vtt_bridge.kernel.commit import decode_commit
-from vtt_bridge.kernel.rules import Rules
+from vtt_bridge.kernel.rules import INSTALLED, Rules
 from vtt_bridge.server.committer import Committer
 from vtt_bridge.server.journal import Journal
 from vtt_bridge.store import StoreError
@@ -21,14 +21,16 @@ if TYPE_CHECKING:
 logger = logging.getLogger("vtt_bridge")
 
 DIFFERENT_RULES = (
-    "this server's plugins or settings for the campaign differ from those in use, or its version of vtt-bridge does; "
+    "this server's plugins or settings for the campaign differ from those in use, or its installed versions do; "
     "copy the campaign's folder here or, to put this server's in use, save its campaign.toml again"
 )
 
 
 def fingerprint(folder: Path, rules: Rules) -> str:
     """The same on any machine that would give the same results, whatever its line endings."""
-    digest = hashlib.sha256(repr([version("vtt-bridge"), *rules.sources]).encode())
+    # An installed plugin's source names its package and version. A file's is a path, which differs between machines.
+    packages = [source for source in rules.sources.values() if source.startswith(INSTALLED)]
+    digest = hashlib.sha256(repr([version("vtt-bridge"), *rules.sources, *packages]).encode())
     for file in sorted(Path(entry.path) for entry in rule_files(folder)):
         content = file.read_bytes().replace(b"\r\n", b"\n")
         digest.update(repr([file.relative_to(folder).parts, content]).encode())
