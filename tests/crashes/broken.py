@@ -8,6 +8,8 @@ from vtt_bridge.store import StoreError
 from vtt_bridge.store.writer import Writer
 
 write, pack = Writer.write, journal.pack
+# The flaws are in `write`, so every commit has to go that way.
+Writer.write_if_free = lambda *_: False
 
 
 def putting_off(is_put_off):

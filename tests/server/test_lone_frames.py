@@ -9,7 +9,8 @@ import pytest
 from websockets.asyncio.server import ServerConnection
 from websockets.frames import Frame, Opcode
 
-from tests.support.watching import until
+from tests.support.disk import holding, stalled_disk
+from tests.support.watching import close_code, until
 
 
 def request(id, **params):
@@ -70,3 +71,31 @@ async def test_the_middle_of_a_frame_is_never_taken_for_a_request(host, table):
     socket.data_received(inner)
     await until(lambda: replies(table.p1))
     assert [each["error"]["data"]["kind"] for each in replies(table.p1)] == ["bad_message"]
+
+
+async def test_while_the_store_is_busy_a_lone_request_waits_for_the_turn_to_end_and_is_not_overtaken(host, table):
+    socket = server_side(host, table.p1)
+    with stalled_disk():
+        await table.p2.send("ore.roll", pool=2)
+        await holding(host, 2)
+        for id in range(100, 104):
+            socket.data_received(framed(request(id)))
+        assert host.bridge.lobby.campaign("test").journal.newest == 1
+    await until(lambda: len(replies(table.p1)) == 4)
+    assert [(each["id"], each["result"]["seq"]) for each in replies(table.p1)] == [
+        (100, 2),
+        (101, 3),
+        (102, 4),
+        (103, 5),
+    ]
+
+
+async def test_nor_is_it_run_if_its_seat_is_dismissed_meanwhile(host, table):
+    socket = server_side(host, table.p1)
+    with stalled_disk():
+        await table.p2.send("ore.roll", pool=2)
+        await holding(host, 2)
+        socket.data_received(framed(request(100)))
+        host.bridge.lobby.dismiss(lambda caller: caller.seat.name == "p1", 4401, "the token was revoked")
+    assert await close_code(table.p1) == 4401
+    assert (await table.gm.call("state.snapshot"))["seq"] == 1

@@ -29,6 +29,10 @@ class Disk:
             raise StoreError("the disk is full")
         return ()
 
+    def write_if_free(self, writer, statements):
+        """A stall on the event loop would hold up the test too."""
+        return self.moving.is_set() and self.write(writer, statements) == ()
+
 
 @contextlib.contextmanager
 def stalled_disk():
@@ -37,6 +41,7 @@ def stalled_disk():
     with contextlib.ExitStack() as patches:
         for each in _WRITES:
             patches.enter_context(mock.patch.object(each, "write", lambda *arguments: disk.write(*arguments)))
+        patches.enter_context(mock.patch.object(Writer, "write_if_free", lambda *given: disk.write_if_free(*given)))
         try:
             yield disk
         finally:

@@ -5,7 +5,6 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Collection
-from operator import itemgetter
 from queue import SimpleQueue
 from typing import Any, Protocol
 
@@ -64,7 +63,7 @@ class Committer:
         self._gathered.append((appender, commit))
         if len(self._gathered) == 1:
             self._idle.clear()
-            self._loop.call_soon(self._write_gathered)
+            self._loop.call_soon(self._end_turn)
         elif len(self._gathered) == _ENOUGH_TO_START:
             self._write_gathered()
 
@@ -83,22 +82,28 @@ class Committer:
         self._thread.join()
         self._writer.close()
 
+    def _end_turn(self) -> None:
+        """The one place that writes on the loop. Anywhere else, an earlier batch may have yet to be told of."""
+        if len(self._gathered) != 1 or self._writing or self._quick_writes < QUICK_IN_A_ROW:
+            return self._write_gathered()
+        batch, began = self._gathered, time.perf_counter()
+        outcome: _Outcome = ()
+        try:
+            if not self._writer.write_if_free(self._writer.prepare([batch[0][1]])):
+                return self._write_gathered()
+        except Exception as error:
+            outcome = error
+        self._gathered = []
+        return self._finish(batch, began, outcome)
+
     def _write_gathered(self) -> None:
         if self._gathered and not self._writing:
             batch, self._gathered = self._gathered, []
             self._write(batch)
 
     def _write(self, batch: _Batch) -> None:
-        self._writing, began = True, time.perf_counter()
-        prepared = self._writer.prepare(list(map(itemgetter(1), batch)))
-        try:
-            if len(batch) == 1 and self._quick_writes >= QUICK_IN_A_ROW and self._writer.write_if_free(prepared):
-                outcome: _Outcome = ()
-            else:
-                return self._jobs.put((batch, began, prepared))
-        except Exception as error:
-            outcome = error
-        return self._finish(batch, began, outcome)
+        self._writing = True
+        self._jobs.put((batch, time.perf_counter(), self._writer.prepare([commit for _, commit in batch])))
 
     def _work(self) -> None:
         for batch, began, prepared in iter(self._jobs.get, None):

@@ -72,7 +72,12 @@ class Listeners:
 
     def frame(self, commit: Commit, body: bytes) -> Framed:
         named = seats_named_in(commit)
-        return Framed(_frames(commit, named, self.views(are_alike=named is None)), named is None, body)
+        if named is not None:
+            return Framed(_frames(commit, named, self._by_seat.values()), False, body)
+        frames = {}
+        for view in self._by_form.values():
+            frames[view] = _frame(view.codec, entry_for(_ANYONE, commit, view.wanted))
+        return Framed(frames, True, body)
 
 
 def _frames(commit: Commit, named: set[str] | None, views: Iterable[View]) -> dict[View, bytes]:
@@ -87,6 +92,10 @@ def _frames(commit: Commit, named: set[str] | None, views: Iterable[View]) -> di
         framed = distinct.get((seat, wanted, codec))
         if framed is None:
             entry = entries[seat, wanted] = entries.get((seat, wanted)) or entry_for(seat, commit, wanted)
-            framed = distinct[seat, wanted, codec] = frame(codec, rpc.notification("entry", entry)) if entry else b""
+            framed = distinct[seat, wanted, codec] = _frame(codec, entry)
         frames[view] = framed
     return frames
+
+
+def _frame(codec: Codec, entry: JsonObject | None) -> bytes:
+    return frame(codec, rpc.notification("entry", entry)) if entry else b""

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Collection, Sequence
-from functools import cache
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,12 @@ from vtt_bridge.store.sql import Packed, StoreError, rows_of
 
 Statement = tuple[str, Sequence[Any]]
 
-_ROWS_AT_ONCE = 128
+_ROWS_AT_ONCE = 512 if sqlite3.sqlite_version_info >= (3, 32) else 128
+"""An older SQLite takes only 999 values in a statement."""
 _PAGES_BETWEEN_CHECKPOINTS = 4000
 """Four times SQLite's own figure, since each checkpoint holds up a write and copies the same index pages again."""
+_PAGES_CACHED = 2000
+"""Each seat that is playing appends to a page of its own in the index of keys."""
 _TRIAL: list[Statement] = [
     ("INSERT INTO documents VALUES (0, '', '', zeroblob(256 * 1024))", []),
     ("DELETE FROM documents WHERE campaign = 0", []),
@@ -54,6 +57,7 @@ class Writer:
         try:
             self._connection = connect(condition)
             self._connection.run(f"PRAGMA wal_autocheckpoint = {_PAGES_BETWEEN_CHECKPOINTS}")
+            self._connection.run(f"PRAGMA cache_size = {_PAGES_CACHED}")
         except StoreError:
             lock.close()
             raise
@@ -106,7 +110,7 @@ def _inserts(head: str, rows: Sequence[tuple[Any, ...]]) -> list[Statement]:
     return statements
 
 
-@cache
+@lru_cache(maxsize=16)
 def _with_marks(head: str, rows: int, columns: int) -> str:
     marks = f"({','.join('?' * columns)})"
     return f"{head} VALUES {','.join([marks] * rows)}"
