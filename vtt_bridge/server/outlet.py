@@ -45,9 +45,14 @@ class Socket(Paced):
     _unparsed = 0
     """How many bytes the library has been given that are not yet part of a whole frame."""
 
+    @property
+    def has_frames(self) -> bool:
+        """Whether the library holds some that have yet to be asked for."""
+        return bool(len(self.recv_messages.frames))
+
     async def next_frame(self, taker: Callable[[str | bytes], bool]) -> str | bytes:
         """Like `recv`. While it waits, `taker` is offered frames first, and returns whether it took one."""
-        self._taker = None if len(self.recv_messages.frames) else taker
+        self._taker = None if self.has_frames else taker
         try:
             return await self.recv()
         finally:

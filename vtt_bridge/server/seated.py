@@ -26,6 +26,8 @@ MOST_IN_FLIGHT = 256
 
 _LAST_REPLIES_SECONDS = 0.25
 _TURN_SECONDS = 0.002
+_CROWD, _CROWDED_TURN_SECONDS = 300, 0.005
+"""To break off a burst in front of a crowd costs everyone more, in a second write to each socket, than to finish it."""
 _ONLOOKER = Seat("", "overlay")
 """It has no name, so nothing that the token's seat did or was told counts as its own."""
 
@@ -94,7 +96,9 @@ class Seated:
             if outlet.is_backed_up:
                 await outlet.drained()
             # Reading frames that have already arrived never yields, so a flood would starve the rest.
-            if busy > _TURN_SECONDS:
+            if not self._connection.has_frames:
+                busy = 0.0
+            elif busy > (_CROWDED_TURN_SECONDS if len(outbox.listeners.view_of) >= _CROWD else _TURN_SECONDS):
                 busy = 0.0
                 await asyncio.sleep(0)
 

@@ -9,6 +9,7 @@ from vtt_bridge.api import (
     Plugin,
     Secret,
     Transaction,
+    check,
     command,
     hook,
     notation,
@@ -60,7 +61,7 @@ class OrePoolsPlugin(Plugin, Pools):
             characters.check_able(tx, characters.actor(tx, params.character, SYSTEM), "roll", awake=False)
         given = {name: getattr(params, name) for name in params.model_fields_set}
         given["difficulty"] = height_of(tx, params.difficulty)
-        return self.roll(tx, Attempt(**given))
+        return self.roll(tx, check(Attempt, given))
 
     def stat_for(self, tx: Transaction, character: str, skill: str) -> StatName | None:
         return building.stat_for(tx, character, skill, self.settings)
