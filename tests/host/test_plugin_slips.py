@@ -6,6 +6,7 @@ HEAD = """
 from pydantic import field_validator
 from vtt_bridge.api import *
 from vtt_plugins.contracts.characters import Characters
+from vtt_plugins.contracts.wounds import Harm
 
 class Note(Value):
     pair: tuple[int, int] = (1, 2)
@@ -29,9 +30,12 @@ def doing(body):
         ("tx.put(NOTE, 'a', Note(), to=only_seat(tx.seat))", "name of a seat"),
         ("tx.emit(Said(), 'hi', to='p1')", "expected an audience"),
         ("raise Refused('no', have={'a'})", "set"),
+        ("tx.roll(1, 6); tx.roll(1, 6.0)", "cannot roll 1d6.0"),
+        ("return Harm().model_copy(update={'shock': float('nan')})", "not a finite number"),
         ("tx.put(OWNED, 'nobody', Note())", "no subject"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:Pydantic serializer warnings")
 async def test_it_fails_one_command_and_changes_nothing(host, body, words):
     table = await host.table(plugins=doing(body))
     assert words in await table.gm.fails("plugin_failed", "house.go")

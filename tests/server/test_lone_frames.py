@@ -11,6 +11,7 @@ from websockets.frames import Frame, Opcode
 
 from tests.support.disk import holding, stalled_disk
 from tests.support.watching import close_code, until
+from vtt_bridge.server.answering import Answering
 
 
 def request(id, **params):
@@ -99,3 +100,13 @@ async def test_nor_is_it_run_if_its_seat_is_dismissed_meanwhile(host, table):
         host.bridge.lobby.dismiss(lambda caller: caller.seat.name == "p1", 4401, "the token was revoked")
     assert await close_code(table.p1) == 4401
     assert (await table.gm.call("state.snapshot"))["seq"] == 1
+
+
+async def test_a_fault_in_the_server_closes_the_connection_and_does_not_leave_it_waiting(host, table):
+    socket = server_side(host, table.p1)
+    with stalled_disk():
+        await table.p2.send("ore.roll", pool=2)
+        await holding(host, 2)
+        with mock.patch.object(Answering, "take_at_once", side_effect=RuntimeError):
+            socket.data_received(framed(request(100)))
+            assert await close_code(table.p1) == 1006

@@ -60,6 +60,15 @@ async def test_so_does_a_batch_of_several(host, table, writers):
     assert writers == ["thread"]
 
 
+async def test_checkpoints_are_left_to_the_thread_which_gets_a_write_now_and_then(host, table, writers, monkeypatch):
+    monkeypatch.setattr("vtt_bridge.store.writer.MOST_HURRIED_WRITES", 2)
+    connection, pages = host.bridge.lobby.committer._writer._connection, []
+    for _ in range(7):
+        await roll_in_turn(table, 1)
+        pages += connection.run("PRAGMA wal_autocheckpoint")[0]
+    assert list(zip(writers, pages, strict=True))[3:] == [("loop", 0), ("loop", 0), ("thread", 4000), ("loop", 0)]
+
+
 async def test_the_loop_never_waits_for_another_process(host, table, writers):
     await roll_in_turn(table, 3)
     other = await host.table(name="other")

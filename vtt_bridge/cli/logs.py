@@ -31,6 +31,8 @@ def logging_as(format: str, level: str | None) -> Iterator[None]:
     handler.addFilter(_Repeats())
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.captureWarnings(True)
+    # When a link breaks, it warns of the pipeline that it could not close, on top of the error that the store reports.
+    logging.getLogger("psycopg").setLevel(logging.ERROR)
     # Only the bridge's own, since libraries can log whole frames.
     logger.setLevel((level or ("info" if format == "json" else "warning")).upper())
     try:

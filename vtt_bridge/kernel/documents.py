@@ -50,7 +50,7 @@ class Kind(Generic[V]):
 
     def _read(self, document: "Document") -> V:
         shared = document._parsed
-        if shared is None or shared.kind is not self or shared.parts != shared.copies:
+        if shared is None or shared.kind is not self or not shared.is_intact():
             shared = document.__dict__["_parsed"] = Shared(self, self._parse(document))
         value: V = shared.value
         return value

@@ -14,7 +14,7 @@ from vtt_bridge.kernel.request import Request
 from vtt_bridge.kernel.rules import Rules
 from vtt_bridge.kernel.transaction import Transaction
 from vtt_bridge.kernel.undo import History
-from vtt_bridge.kernel.values import to_tell
+from vtt_bridge.kernel.values import to_wire
 from vtt_protocol.errors import InvalidParams
 from vtt_protocol.values import JsonObject
 
@@ -75,7 +75,7 @@ def run_query(rules: Rules, state: State, request: Request) -> JsonObject:
 
 def _result(tx: Transaction, request: Request, returned: Any) -> Said:
     try:
-        return Said(tx._scope, EVERYONE, {} if returned is None else to_tell(returned))
+        return Said(tx._scope, EVERYONE, {} if returned is None else to_wire(returned))
     except ValueError as error:
         raise PluginFault(request.method.code, error) from error
 

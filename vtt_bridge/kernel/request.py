@@ -55,6 +55,7 @@ class Request:
     more_params: JsonObject
     options: Options
     key: str | None = None
+    """Its `request_key`, which is left out of `options`."""
     digest: str | None = None
     extra: JsonObject | None = None
 
@@ -106,7 +107,7 @@ def read_params(signature: Signature, given: JsonObject) -> tuple[Value, JsonObj
             own[name] = value
         elif name in signature.more_names:
             more[name] = value
-        # Most requests have no other option, and this spares them a model.
+        # A sound key is left out, since most requests have no other option. `Options` says what is wrong with the rest.
         elif name == "request_key" and type(value) is str and 0 < len(value) <= _LONGEST_KEY:
             continue
         elif signature.makes_entry and name in _OPTION_NAMES:

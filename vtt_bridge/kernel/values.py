@@ -4,16 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
-import orjson
 from pydantic import BaseModel, ConfigDict
 
 from vtt_bridge.kernel.audience import EVERYONE, Audience
-from vtt_bridge.kernel.plainness import is_built_in, is_plain
 from vtt_protocol.values import JsonObject, wire_copy
 
 SCALARS = frozenset({str, int, bool, float, type(None)})
-
-_STRICTLY = orjson.OPT_STRICT_INTEGER | orjson.OPT_PASSTHROUGH_DATACLASS | orjson.OPT_PASSTHROUGH_DATETIME
 
 
 class Value(BaseModel):
@@ -24,7 +20,7 @@ class Value(BaseModel):
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
         """Building every built-in type would slow each start. An author's is built now, to show its mistakes now."""
-        if not is_built_in(cls):
+        if not cls.__module__.startswith(("vtt_bridge.", "vtt_plugins.")):
             cls.model_rebuild(raise_errors=False)
 
     def but(self, **changes: Any) -> Self:
@@ -90,19 +86,6 @@ def to_wire(value: Value | Mapping[str, Any]) -> JsonObject:
         raise ValueError(f"expected a Value or a dict, not {type(value).__name__}")
     copy: JsonObject = wire_copy(fields)
     return copy
-
-
-def to_tell(value: Any) -> JsonObject:
-    """Like `to_wire`, for an event or a result. With a plain type, only the texts and integers need checking."""
-    shape: type = type(value)
-    if is_plain(shape):
-        fields: JsonObject = value.__pydantic_serializer__.to_python(value)
-        try:
-            orjson.dumps(fields, option=_STRICTLY)
-        except TypeError:
-            return to_wire(value)
-        return fields
-    return to_wire(value)
 
 
 def _dumped(item: Any) -> Any:

@@ -202,10 +202,10 @@ def _as_fault(error: BaseException, method: Method | None) -> PluginFault | None
 
 
 def _now() -> str:
-    digits = str(time.time_ns())
-    return f"{_to_the_second(digits[:-9])}.{digits[-9:-6]}Z"
+    second, millisecond = divmod(time.time_ns() // 1_000_000, 1000)
+    return f"{_to_the_second(second)}.{millisecond:03}Z"
 
 
 @lru_cache(maxsize=1)
-def _to_the_second(second: str) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(int(second)))
+def _to_the_second(second: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(second))

@@ -27,6 +27,10 @@ class View:
     """The view that it shares with every other seat, for an entry that is the same for all."""
     outlets: set[Outlet] = field(default_factory=set)
 
+    def widest(self, are_alike: bool) -> "View":
+        """Its form, for entries that are alike for every seat."""
+        return self.form if are_alike and self.form else self
+
 
 @dataclass(slots=True)
 class Framed:
@@ -38,7 +42,7 @@ class Framed:
 
     def seen_by(self, view: View) -> bytes:
         """Empty if the entry has nothing for it."""
-        framed = self.frames.get((self.is_alike and view.form) or view)
+        framed = self.frames.get(view.widest(self.is_alike))
         if framed is None:
             commit = decode_commit(self.body)
             framed = _frames(commit, seats_named_in(commit), [view])[view]

@@ -98,7 +98,7 @@ class Outbox:
         runs = {view: [each.seen_by(view) for each in entries] for view in self.listeners.views(are_alike=are_alike)}
         for outlet, own in replies.items():
             view = self.listeners.view_of.get(outlet)
-            frames = runs[(are_alike and view.form) or view].copy() if view else []
+            frames = runs[view.widest(are_alike)].copy() if view else []
             for shift, (place, framed) in enumerate(own):
                 frames.insert(place + shift, framed)
             outlet.write(b"".join(frames))

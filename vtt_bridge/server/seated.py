@@ -127,8 +127,13 @@ class Seated:
 
     def _take_due(self, incoming: Incoming) -> None:
         self._has_one_due = False
-        if not self.caller.dismissal:
-            self._answering.take_at_once(incoming)
+        try:
+            if not self.caller.dismissal:
+                self._answering.take_at_once(incoming)
+        except Exception:
+            # As on the other paths. Its client would otherwise wait for good.
+            self._connection.transport.abort()
+            raise
 
     async def _welcome(self, admission: Admission) -> None:
         hello, log, stored = admission.hello, self._journal.log.id, self._journal.outbox.stored

@@ -41,7 +41,6 @@ class Connection:
     def __init__(self, condition: Condition, wait: float = WAIT_SECONDS, *, read_only: bool = False) -> None:
         self.path = path = condition.path
         self.place, self._condition, self._may_write = str(path), condition, not read_only
-        self._wait = wait
         try:
             # SQLite gives its journal files the mode of the database, and all of them hold secrets.
             if not (read_only or path.exists()):
@@ -64,11 +63,6 @@ class Connection:
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise self._condition.damaged(str(error).partition("\n")[0]) from error
             raise StoreError(self._condition.fault or f"cannot use the database {self.path}: {error}") from error
-
-    def wait_for_locks(self, seconds: float) -> None:
-        if seconds != self._wait:
-            self.run(f"PRAGMA busy_timeout = {round(1000 * seconds)}")
-            self._wait = seconds
 
     def transaction(self) -> AbstractContextManager[None]:
         return self._transaction("IMMEDIATE")

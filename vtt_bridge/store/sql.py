@@ -99,6 +99,6 @@ class Appending(Protocol):
         """
 
     def write_if_free(self, prepared: Any, /) -> bool:
-        """Like `write`, but where that would wait for a lock or a network, store nothing and return False."""
+        """Like `write`, but where that would wait for more than one sync, store nothing and return False."""
 
     def close(self) -> None: ...

@@ -13,10 +13,14 @@ from vtt_bridge.store.sql import Packed, StoreError, rows_of
 
 Statement = tuple[str, Sequence[Any]]
 
+MOST_HURRIED_WRITES = 500
+"""Then one is left to `write`, which makes any checkpoint that is due."""
+
 _ROWS_AT_ONCE = 512 if sqlite3.sqlite_version_info >= (3, 32) else 128
 """An older SQLite takes only 999 values in a statement."""
-_PAGES_BETWEEN_CHECKPOINTS = 4000
-"""Four times SQLite's own figure, since each checkpoint holds up a write and copies the same index pages again."""
+_PATIENT = (f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000:.0f}", "PRAGMA wal_autocheckpoint = 4000")
+"""Four times SQLite's own number of pages, since each checkpoint copies the same pages of the indexes again."""
+_HURRIED = ("PRAGMA busy_timeout = 0", "PRAGMA wal_autocheckpoint = 0")
 _PAGES_CACHED = 2000
 """Each seat that is playing appends to a page of its own in the index of keys."""
 _TRIAL: list[Statement] = [
@@ -54,9 +58,10 @@ class Writer:
         if lock is None:
             raise StoreError(f"another server is already using {condition.path}; stop it first")
         self._lock, self._condition = lock, condition
+        self._manner: tuple[str, ...] | None = None
+        self._hurried_writes = 0
         try:
             self._connection = connect(condition)
-            self._connection.run(f"PRAGMA wal_autocheckpoint = {_PAGES_BETWEEN_CHECKPOINTS}")
             self._connection.run(f"PRAGMA cache_size = {_PAGES_CACHED}")
         except StoreError:
             lock.close()
@@ -75,20 +80,28 @@ class Writer:
         return statements or _TRIAL
 
     def write(self, statements: Sequence[Statement], /) -> Collection[int]:
-        self._run(statements, WAIT_SECONDS)
+        self._hurried_writes = 0
+        self._run(statements, _PATIENT)
         return ()
 
     def write_if_free(self, statements: Sequence[Statement], /) -> bool:
+        self._hurried_writes += 1
+        if self._hurried_writes > MOST_HURRIED_WRITES:
+            return False
         try:
-            self._run(statements, 0)
+            self._run(statements, _HURRIED)
         except StoreError as error:
             if _is_busy(error):
                 return False
             raise
         return True
 
-    def _run(self, statements: Sequence[Statement], wait: float) -> None:
-        self._connection.wait_for_locks(wait)
+    def _run(self, statements: Sequence[Statement], manner: tuple[str, ...]) -> None:
+        if manner is not self._manner:
+            self._manner = None
+            for pragma in manner:
+                self._connection.run(pragma)
+            self._manner = manner
         if len(statements) == 1:
             self._connection.run(*statements[0])
             return

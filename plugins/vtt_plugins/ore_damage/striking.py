@@ -38,7 +38,7 @@ def strike(tx: Transaction, blow: Blow, settings: DamageSettings) -> Dealt:
         name = tx.use(Characters).get(tx, blow.target).name
         place = f" in {the(hit.location)}" if len(body) > 1 else ""
         event = Damaged(target=blow.target, attacker=blow.attacker, weapon=blow.weapon, location=hit.location)
-        figures = Secret(seen, vars(landed.dealt), f"({landed.dealt})")
+        figures = Secret(seen, {**vars(landed.dealt)}, f"({landed.dealt})")
         tx.emit(event, f"{name} is hit{place}.", to=viewers_of(blow.target), secrets=[figures])
         _take(tx, blow, {hit.location: landed.dealt})
     if blow.arms:

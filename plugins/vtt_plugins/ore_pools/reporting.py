@@ -28,16 +28,6 @@ class InHand(Value):
         return self.attempt.veil.asked if self.in_the_dark and self.attempt.veil else self.attempt.difficulty
 
 
-class _PoolRolled(Rolled):
-    """A pool that is no character's is no secret."""
-
-    pool: str
-
-
-class _PoolRolling(Rolling, _PoolRolled):
-    pass
-
-
 def as_shown(attempt: Attempt, roll: Roll) -> Roll:
     return roll.but(difficulty=attempt.veil.asked) if attempt.veil else roll
 
@@ -48,18 +38,23 @@ def announce(tx: Transaction, hand: InHand, roll: Roll, waiting_for: str = "") -
         words = f"(difficulty {roll.difficulty})" if roll.difficulty != attempt.veil.asked else ""
         veiled = [Secret(attempt.veil.audience, {"difficulty": roll.difficulty}, words)]
         roll = as_shown(attempt, roll)
+    event = (Rolling if waiting_for else Rolled)(
+        **roll.__dict__,
+        character=attempt.character,
+        action=attempt.action,
+        target=attempt.target,
+        weapon=attempt.weapon,
+        power=attempt.power,
+    )
     outcome = waiting_for or ("" if attempt.faces_only else _outcome(roll))
     text = f"{_doer(tx, hand)} {_dice(roll)}{outcome and ': '}{outcome}."
-    who = attempt.character
-    fields = {**vars(roll), "character": who, "action": attempt.action}
-    fields.update(target=attempt.target, weapon=attempt.weapon, power=attempt.power)
-    if who is None:
-        event = (_PoolRolling if waiting_for else _PoolRolled)(**fields, pool=hand.pool)
-        tx.emit(event, f"{text} ({hand.pool}{hand.source.removeprefix('as given')})", to=EVERYONE, secrets=veiled)
+    if attempt.character is None:
+        aside = Secret(EVERYONE, {"pool": hand.pool}, f"({hand.pool}{hand.source.removeprefix('as given')})")
+        tx.emit(event, text, to=EVERYONE, secrets=[aside, *veiled])
     else:
         details = {"pool": hand.pool, "stat": attempt.stat, "skill": attempt.skill}
-        aside = Secret(owner_of(who), details, f"({hand.pool}: {hand.source})")
-        tx.emit((Rolling if waiting_for else Rolled)(**fields), text, to=viewers_of(who), secrets=[aside, *veiled])
+        aside = Secret(owner_of(attempt.character), details, f"({hand.pool}: {hand.source})")
+        tx.emit(event, text, to=viewers_of(attempt.character), secrets=[aside, *veiled])
 
 
 def _doer(tx: Transaction, hand: InHand) -> str:

@@ -30,12 +30,20 @@ class Transaction(Calling):
     """
 
     def __init__(self, rules: Rules, state: State, request: Request, dice: DiceSource) -> None:
-        seat, options = request.seat, request.options
-        self.seat, self.visibility, self.more_params = seat, options.visibility, request.more_params
-        self._rules, self._draft, self._dice = rules, Draft(state), dice
-        self._record, self._scope, self._plugin = Record(), Scope(), KERNEL
-        self._ceiling, self._label = self._audience_of(self.visibility), options.label
+        options = request.options
+        self.seat = seat = request.seat
+        self.visibility = options.visibility
+        self.more_params = request.more_params
+        # What the base classes work on is set here too, since a chain of four calls would slow every command.
+        self._rules = rules
+        self._draft = Draft(state)
+        self._record = Record()
+        self._scope = Scope()
+        self._plugin = KERNEL
+        self._ceiling = self._audience_of(self.visibility)
+        self._label = options.label
         self._extra = {}
+        self._dice = dice
         # An answer to a choice overwrites these with those of the command that asked.
         self._method = request.method.signature.name
         self._caller = seat.name if seat.role == "player" else None
@@ -48,7 +56,7 @@ class Transaction(Calling):
         Raises:
             InvalidParams: if the request's `dice` do not fit.
         """
-        if not (0 <= count <= MOST_DICE and 1 <= sides <= 1_000_000):
+        if not (type(count) is type(sides) is int and 0 <= count <= MOST_DICE and 1 <= sides <= 1_000_000):
             raise ValueError(f"cannot roll {count}d{sides}")
         return self._dice(count, sides) if count else []
 

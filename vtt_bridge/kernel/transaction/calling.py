@@ -51,20 +51,13 @@ class Calling(Telling):
             return value
         name = spec.__code__.co_varnames[1]
         context["tx"], context[name] = self, value
-        outer = self._plugin
-        # As in `_run`, which would double the cost of the many hooks that have nothing to say.
-        try:
-            for hook in hooks:
-                self._plugin = hook.code.plugin
-                returned = hook.code.function(*hook.pick(context))
-                if returned is not None and (type(returned) is not list or returned):
+        for hook in hooks:
+            returned = self._run(hook.code, hook.pick(context))
+            if returned is not None and (type(returned) is not list or returned):
+                try:
                     value = context[name] = self._adjusted(spec.__name__, hook.code.plugin, value, to, returned)
-        except BridgeError:
-            raise
-        except BaseException as error:
-            raise PluginFault(hook.code, error) from error
-        finally:
-            self._plugin = outer
+                except (TypeError, ValueError) as error:
+                    raise PluginFault(hook.code, error) from error
         return value
 
     def _adjusted(self, stage: str, plugin: str, value: V, to: Audience, returned: Any) -> V:

@@ -8,7 +8,7 @@ from vtt_bridge.kernel.audience import EVERYONE, GMS, Audience, Seat, only_seat
 from vtt_bridge.kernel.record import Record, Said, Scope
 from vtt_bridge.kernel.request import LONGEST_LABEL, Visibility
 from vtt_bridge.kernel.transaction.reading import ReadingAndWriting
-from vtt_bridge.kernel.values import Event, Secret, to_tell, to_wire
+from vtt_bridge.kernel.values import Event, Secret, to_wire
 from vtt_protocol.values import JsonObject
 
 
@@ -57,9 +57,15 @@ class Telling(ReadingAndWriting):
 
     def emit(self, event: Event, text: str, *, to: Audience = GMS, secrets: Sequence[Secret] = ()) -> None:
         """Tell `to` that something happened. `text` is its sentence, and must hold no more than they may know."""
-        parts = [Said(self._scope, EVERYONE & to, to_tell(event), checked_text(text))]
+        parts = [Said(self._scope, EVERYONE & to, to_wire(event), checked_text(text))]
         for each in secrets:
-            parts.append(Said(self._scope, to & each.to, to_wire(each.data), checked_text(each.text)))
+            last, data, words = parts[-1], to_wire(each.data), checked_text(each.text)
+            if (audience := to & each.to) is last.to:
+                # One part is less to settle, store and merge than two with the same audience.
+                last.data |= data
+                last.text = f"{last.text} {words}" if last.text and words else last.text or words
+            else:
+                parts.append(Said(self._scope, audience, data, words))
         self._record.events.append((checked_text(event.type), parts))
         if event.type in self._rules.reactions:
             self._record.unheard.append((Scope(to, self._scope), event))

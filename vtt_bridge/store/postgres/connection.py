@@ -1,6 +1,5 @@
 """A PostgreSQL connection that comes back by itself, and never keeps its caller waiting for long."""
 
-import logging
 import re
 import time
 from collections.abc import Iterator, Sequence
@@ -14,9 +13,6 @@ from psycopg.conninfo import conninfo_to_dict
 from vtt_bridge.store.sql import StoreError
 
 SCHEMA = "vtt_bridge"
-
-# When a link breaks, it warns of the pipeline that it could not close, on top of the error that is reported here.
-logging.getLogger("psycopg").setLevel(logging.ERROR)
 
 _PATIENCE = {
     "application_name": "vtt-bridge",
