@@ -6,6 +6,7 @@ from unittest import mock
 import psycopg
 import pytest
 
+from tests.support.campaigns import plugin
 from tests.support.command import Command
 from tests.support.disk import failing_disk, holding
 from tests.support.host import Host
@@ -80,6 +81,26 @@ async def test_a_reload_on_one_server_stops_the_other_until_its_files_match(east
     assert (await west.table.p1.call("ore.roll", pool=2, dice=[4, 4]))["success"]
     told = [event["type"] for entry in await west.table.gm.catch_up() for event in entry["events"]]
     assert told.count("campaign.reloaded") == 1
+
+
+async def test_no_change_to_a_folder_that_is_out_of_line_takes_over_until_the_operator_says_so(east, west, database):
+    east.host.write_campaign(toml=LIBERAL, plugins={"house": plugin("@query('house.rule')\ndef rule(tx): ...")})
+    await answers(west.table.p1, "unavailable")
+    # Half of a copy, and then the same bytes again.
+    for _ in range(2):
+        west.host.write_campaign(toml=LIBERAL)
+        west.host.bridge.lobby.campaign("test")
+        await west.table.p1.fails("unavailable", "ore.roll", pool=2)
+        assert "seq" in await east.table.p1.call("ore.roll", pool=2)
+
+    Command(west.host.folder.path)("campaign", "use-files", "test", "--database", database)
+    await answers(west.table.p1, None)
+    assert "differ" in await east.table.p1.fails("unavailable", "ore.roll", pool=2)
+
+
+async def test_a_server_without_the_folder_says_to_copy_it(east, tmp_path, database):
+    async with Host(tmp_path / "new", database=database) as new:
+        assert "copy it from" in await (await new.connect()).fails("unavailable", "hello", token=new.token("gm"))
 
 
 async def test_a_write_under_rules_that_have_since_changed_is_not_stored(east, west):

@@ -2,9 +2,12 @@
 
 import dataclasses
 
-from tests.host.test_migrations import IN_GOLD, IN_SILVER
+from tests.host.test_migrations import IN_GOLD, IN_SILVER, purse
+from tests.postgres.test_commands import failure_of
+from tests.postgres.test_peers import answers
 from tests.postgres.test_races import outrun
 from tests.support.campaigns import plugin
+from tests.support.command import Command
 from tests.support.disk import holding
 from tests.support.host import Host
 from tests.support.watching import kind_of, seqs
@@ -58,6 +61,19 @@ async def test_rules_whose_migration_fails_are_not_put_in_use_for_other_servers(
         west.bridge.lobby.campaign("test")
         assert (await gm.catch_up())[-1]["events"][0]["type"] == "campaign.reload_failed"
     assert "seq" in await east.table.gm.call("purse.fill", gold=5)
+
+
+async def test_a_folder_that_is_out_of_line_migrates_only_once_it_is_put_in_use(east, west, database):
+    save(east, IN_GOLD)
+    await east.table.gm.call("purse.fill", gold=4)
+    use_files = ("campaign", "use-files", "test", "--database", database)
+    save(west, purse("silver", "version=3"))
+    assert "does not fit" in failure_of(Command(west.host.folder.path), *use_files)
+    save(west, IN_SILVER)
+    assert (await east.table.gm.documents())["purse", "party"] == {"gold": 4}
+    Command(west.host.folder.path)(*use_files)
+    await answers(west.table.p1, None)
+    assert (await west.table.gm.documents())["purse", "party"] == {"silver": 40}
 
 
 def test_an_installed_plugins_version_is_in_the_fingerprint_and_a_files_place_is_not(tmp_path):

@@ -88,6 +88,7 @@ def import_campaign(
                 kept = None if is_spare else kept
                 added = imports.switch(log, name, kept, seats, links if keep_links else [])
                 finish_imports(folder, imports, name)
+                others = imports.seats_with_other_links(name, {hash for _, hash, _ in links}) if keep_links else []
                 if is_spare:
                     shutil.rmtree(waiting.with_name(kept_name(name, log)), ignore_errors=True)
     say(f"Imported {name}, up to entry {manifest.entries}, into {folder.campaign(name)}")
@@ -97,6 +98,11 @@ def import_campaign(
         say(f"The log that it replaced is kept; `vtt-bridge campaign create {kept}` opens it.")
     if keep_links:
         say(f"Links added from the archive: {added}. `vtt-bridge token list {name}` shows them all.")
+        if others:
+            complain(
+                f"warning: links that are not in the archive still work here, for {', '.join(others)}. If they were "
+                f"revoked where it was made, run `vtt-bridge token revoke {name} --seat SEAT` here too."
+            )
     elif links and not kept and name == manifest.campaign:
         say("Its old links do not work here. If it is your own, import it again with --replace --keep-links.")
     _mention_faults(folder.campaign(name))

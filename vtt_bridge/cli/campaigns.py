@@ -5,10 +5,16 @@ import click
 from vtt_bridge.cli.archives import export_campaign, import_campaign
 from vtt_bridge.cli.campaign_log import write_log
 from vtt_bridge.cli.options import json_option, storage_options
-from vtt_bridge.cli.storage import lacks_database, opened_store
+from vtt_bridge.cli.storage import lacks_database, opened_store, store_of
 from vtt_bridge.cli.terminal import say, say_json, say_table
 from vtt_bridge.host.config import CONFIG
+from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.folder import DataFolder, check_campaign_name
+from vtt_bridge.host.load import load_guarded
+from vtt_bridge.host.watchdog import Overran, guarded
+from vtt_bridge.kernel.migration import check_fit, migration
+from vtt_bridge.server.shared import fingerprint, whereabouts
+from vtt_protocol.errors import PluginFailed
 
 
 @click.group(commands=[export_campaign, import_campaign, write_log])
@@ -28,6 +34,25 @@ def create(name: str, folder: DataFolder, database: str | None) -> None:
     say(f"Made the campaign {name}. Its settings are in {made / CONFIG}")
     if kept:
         say(f"The database still had {kept} entries under this name, and the campaign carries on from them.")
+
+
+@campaign.command("use-files")
+@click.argument("name")
+@storage_options
+def use_files(name: str, folder: DataFolder, database: str | None) -> None:
+    """With PostgreSQL, put this data folder's settings and plugins in use, in place of another server's."""
+    with store_of(name, folder, database) as store:
+        if store.peers is None:
+            raise CampaignError("only servers on PostgreSQL can disagree; on SQLite, these files are always in use")
+        home, log = folder.campaign(name), store.log(name)
+        rules, state = load_guarded(home), log.state()
+        try:
+            guarded(check_fit, rules, state)
+            guarded(migration, rules, state, "")
+        except (PluginFailed, Overran) as error:
+            raise CampaignError(f"the stored data of {name} does not fit these files: {error}") from error
+        store.peers.record_rules(log.number, fingerprint(home, rules), whereabouts(home), insist=True)
+    say(f"The files in {home} are now in use. A server that has others answers `unavailable` until you copy these.")
 
 
 @campaign.command("list")

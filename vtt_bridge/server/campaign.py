@@ -66,7 +66,7 @@ class Campaign:
         """Raises `CampaignError` if the data does not fit the rules, and then does not put them in use."""
         if self.journal.is_shared:
             self._migration(self.rules)
-            self.journal.record_rules(self.rules, insist=False)
+            self.journal.record_rules(self.rules, is_reload=False)
         self.migrate()
 
     def migrate(self) -> None:
@@ -83,7 +83,10 @@ class Campaign:
         """Swap in new rules between two commands. Raises `CampaignError`, and keeps the old, if the data won't fit."""
         upgrade = self._migration(rules, check_fit)
         is_news = self.journal.record_rules(rules)
-        self._adopt(rules, upgrade)
+        if self.journal.obstacle:
+            self.rules, self._migrated = rules, None
+        else:
+            self._adopt(rules, upgrade)
         self._overruns = []
         self._discovery = None
         logger.info("reloaded a campaign", extra={"campaign": self.name})

@@ -65,8 +65,8 @@ class Journal:
     def is_idle(self) -> bool:
         return not self._ahead
 
-    def record_rules(self, rules: Rules, *, insist: bool = True) -> bool:
-        """Note that these rules are now in use, and return whether that is news. Only a reload insists."""
+    def record_rules(self, rules: Rules, *, is_reload: bool = True) -> bool:
+        """Note that these rules are now in use, and return whether that is news."""
         return True
 
     async def reach_head(self) -> bool:

@@ -89,6 +89,10 @@ class Lobby:
     def _load(self, name: str) -> Caretaker:
         earlier = self.store.log_ids([name])
         finish_imports(self.folder, Imports(self.store.sql), name)
+        if self.store.peers and earlier and not self.folder.namesake(name):
+            raise CampaignError(
+                f"{name} has no folder in {self.folder.path / 'campaigns'}; copy it from another server"
+            )
         folder = self.folder.campaign(name)
         files = stamp(folder)
         # Clients reconnect by themselves, and each try at a plugin that hangs on import stalls every table.

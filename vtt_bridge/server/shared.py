@@ -22,7 +22,8 @@ logger = logging.getLogger("vtt_bridge")
 
 DIFFERENT_RULES = (
     "this server's plugins or settings for the campaign differ from those in use, or its installed versions do; "
-    "copy the campaign's folder here or, to put this server's in use, save its campaign.toml again"
+    "replace the campaign's folder here with a copy from a server that works or, to put this server's in use, "
+    "run `vtt-bridge campaign use-files` here"
 )
 
 
@@ -37,20 +38,28 @@ def fingerprint(folder: Path, rules: Rules) -> str:
     return digest.hexdigest()
 
 
+def whereabouts(folder: Path) -> str:
+    """What tells this copy of a campaign's folder from other servers'."""
+    return f"{socket.gethostname()}:{folder.resolve()}"
+
+
 class SharedJournal(Journal):
     is_shared = True
 
     def __init__(self, log: Log, committer: Committer, peers: "Peers", folder: Path) -> None:
         super().__init__(log, committer)
         self._peers, self._folder = peers, folder
-        self._where = f"{socket.gethostname()}:{folder.resolve()}"
+        self._where = whereabouts(folder)
 
-    def record_rules(self, rules: Rules, *, insist: bool = True) -> bool:
+    def record_rules(self, rules: Rules, *, is_reload: bool = True) -> bool:
+        """A folder that was out of line is being brought into it, so no change to it is taken for new rules."""
         own = self._read_fingerprint(rules)
-        is_news = insist and self._head().fingerprint != own
-        self._peers.record_rules(self.log.number, own, self._where, insist=insist)
-        self._fingerprint, self.obstacle = own, None
-        if not insist:
+        is_news = is_reload and self._head().fingerprint != own
+        self._peers.record_rules(self.log.number, own, self._where, insist=False)
+        self._fingerprint = own
+        if is_reload:
+            self._compare(self._head().fingerprint)
+        else:
             self.look()
         return is_news
 
@@ -65,17 +74,20 @@ class SharedJournal(Journal):
     def look(self, head: "Head | None" = None) -> int:
         """Take in what others have stored, unless a write of this server's is about to find that out."""
         head = head or self._head()
-        if head.fingerprint != self._fingerprint:
+        self._compare(head.fingerprint)
+        self._check_not_behind(head.seq)
+        if not self._ahead:
+            self._take_in(self.state, head.seq)
+        return head.seq
+
+    def _compare(self, in_use: str) -> None:
+        if in_use != self._fingerprint:
             if not self.obstacle:
                 logger.error("%s: %s", self._folder.name, DIFFERENT_RULES)
             self.obstacle = DIFFERENT_RULES
         elif self.obstacle:
             self._peers.record_rules(self.log.number, self._fingerprint, self._where, insist=False)
             self.obstacle = None
-        self._check_not_behind(head.seq)
-        if not self._ahead:
-            self._take_in(self.state, head.seq)
-        return head.seq
 
     def on_outrun(self) -> None:
         """The campaign is locked, so what is run again now is sure of its place."""

@@ -51,7 +51,7 @@ class Store:
         else:
             raise StoreError(
                 f"cannot use a {str(url).partition(':')[0].partition('=')[0]!r} database; give a URL such as "
-                f"{SQLITE}path/to/file.sqlite3 or {_POSTGRES[0]}USER@HOST/NAME"
+                f"{SQLITE}/absolute/path.sqlite3 or {_POSTGRES[0]}USER@HOST/NAME"
             )
         self.tokens = Tokens(self.sql)
 
@@ -59,9 +59,8 @@ class Store:
         if not find_spec("psycopg"):
             raise StoreError('PostgreSQL needs the extra `postgres`; in the clone, run pip install ".[postgres]"')
         from vtt_bridge.store.postgres import peers, schema
-        from vtt_bridge.store.postgres.connection import Connection
 
-        self.sql = connection = Connection(self.url) if read_only else schema.connect(self.url)
+        self.sql = connection = schema.connect_to_read(self.url) if read_only else schema.connect(self.url)
         self.peers = peers.Peers(self.url, connection)
 
     def __enter__(self) -> Self:

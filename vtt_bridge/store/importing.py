@@ -1,7 +1,7 @@
 """Loading a log under a name that no campaign can have, and then giving it its own in one step."""
 
 import secrets
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import AbstractContextManager
 from datetime import UTC, datetime
 from typing import Any
@@ -10,7 +10,7 @@ import orjson
 
 from vtt_bridge.kernel.commit import encode
 from vtt_bridge.kernel.documents import Document, Key
-from vtt_bridge.store.exporting import roles
+from vtt_bridge.store.exporting import links, roles
 from vtt_bridge.store.sql import Sql, StoreError
 from vtt_protocol.messages import Role
 
@@ -42,6 +42,9 @@ class Imports:
 
     def has_tokens(self, name: str) -> bool:
         return bool(roles(self._sql, name))
+
+    def seats_with_other_links(self, name: str, hashes: Set[str]) -> list[str]:
+        return [seat for seat in roles(self._sql, name) if links(self._sql, name, seat).keys() - hashes]
 
     def check_roles(self, name: str, seats: Mapping[str, Role]) -> None:
         for seat, role in roles(self._sql, name).items():

@@ -25,6 +25,14 @@ _TABLES = f"""
 """
 
 
+def connect_to_read(url: str) -> Connection:
+    connection = Connection(url)
+    if not connection.run("SELECT 1 FROM pg_tables WHERE schemaname = ?", [SCHEMA]):
+        connection.close()
+        raise StoreError(f"the database {connection.place} holds nothing of vtt-bridge's; name another with --database")
+    return connection
+
+
 def connect(url: str) -> Connection:
     """Open a database, setting it up if it is new. One in another format is refused untouched."""
     connection = Connection(url)
