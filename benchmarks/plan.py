@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Plan:
-    seconds: float = 3.0
-    rounds: int = 5
+    seconds: float = 2.0
+    rounds: int = 9
     tables: int = 50
     subscribers: int = 1_000
     connections: int = 5_000

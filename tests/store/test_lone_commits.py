@@ -62,11 +62,13 @@ async def test_so_does_a_batch_of_several(host, table, writers):
 
 async def test_checkpoints_are_left_to_the_thread_which_gets_a_write_now_and_then(host, table, writers, monkeypatch):
     monkeypatch.setattr("vtt_bridge.store.writer.MOST_HURRIED_WRITES", 2)
-    connection, pages = host.bridge.lobby.committer._writer._connection, []
-    for _ in range(7):
+    checkpointed = []
+    for _ in range(8):
+        before = host.store.path.read_bytes()
         await roll_in_turn(table, 1)
-        pages += connection.run("PRAGMA wal_autocheckpoint")[0]
-    assert list(zip(writers, pages, strict=True))[3:] == [("loop", 0), ("loop", 0), ("thread", 4000), ("loop", 0)]
+        checkpointed.append(host.store.path.read_bytes() != before)
+    assert writers[3:] == ["loop", "loop", "thread", "loop", "loop"]
+    assert checkpointed[3:] == [False, False, True, False, False]
 
 
 async def test_the_loop_never_waits_for_another_process(host, table, writers):

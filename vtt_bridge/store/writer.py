@@ -13,14 +13,16 @@ from vtt_bridge.store.sql import Packed, StoreError, rows_of
 
 Statement = tuple[str, Sequence[Any]]
 
-MOST_HURRIED_WRITES = 500
-"""Then one is left to `write`, which makes any checkpoint that is due."""
+MOST_HURRIED_WRITES = 300
+"""Then one is left to `write`, which also makes the checkpoint that they put off."""
 
 _ROWS_AT_ONCE = 512 if sqlite3.sqlite_version_info >= (3, 32) else 128
 """An older SQLite takes only 999 values in a statement."""
-_PATIENT = (f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000:.0f}", "PRAGMA wal_autocheckpoint = 4000")
+_WAITING = f"PRAGMA busy_timeout = {WAIT_SECONDS * 1000:.0f}"
+_PATIENT = (_WAITING, "PRAGMA wal_autocheckpoint = 4000")
 """Four times SQLite's own number of pages, since each checkpoint copies the same pages of the indexes again."""
 _HURRIED = ("PRAGMA busy_timeout = 0", "PRAGMA wal_autocheckpoint = 0")
+_CATCHING_UP = (_WAITING, "PRAGMA wal_autocheckpoint = 1")
 _PAGES_CACHED = 2000
 """Each seat that is playing appends to a page of its own in the index of keys."""
 _TRIAL: list[Statement] = [
@@ -80,8 +82,10 @@ class Writer:
         return statements or _TRIAL
 
     def write(self, statements: Sequence[Statement], /) -> Collection[int]:
-        self._hurried_writes = 0
-        self._run(statements, _PATIENT)
+        is_behind = self._hurried_writes > MOST_HURRIED_WRITES
+        if is_behind:
+            self._hurried_writes = 0
+        self._run(statements, _CATCHING_UP if is_behind else _PATIENT)
         return ()
 
     def write_if_free(self, statements: Sequence[Statement], /) -> bool:
