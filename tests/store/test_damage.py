@@ -23,7 +23,8 @@ def contents(data):
 
 def zero_the_middle(path):
     """The first entry's page, which starting a server has no cause to read."""
-    start = path.read_bytes().index(b'{"seq":1,') // PAGE * PAGE
+    # The last match, since some builds of SQLite leave a stale copy in the table's root page.
+    start = path.read_bytes().rindex(b'{"seq":1,') // PAGE * PAGE
     with path.open("r+b") as file:
         file.seek(start)
         file.write(bytes(PAGE))

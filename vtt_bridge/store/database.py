@@ -46,7 +46,9 @@ class Connection:
             if not (read_only or path.exists()):
                 path.touch(mode=0o600)
             name = f"{path.as_uri()}?mode=ro" if read_only else path
-            self._sqlite = sqlite3.connect(name, wait, isolation_level=None, check_same_thread=False, uri=read_only)
+            self._sqlite = sqlite3.connect(
+                name, timeout=wait, isolation_level=None, check_same_thread=False, uri=read_only
+            )
         except (OSError, sqlite3.Error) as error:
             raise StoreError(f"cannot open {path}: {getattr(error, 'strerror', error)}") from error
 
