@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import sqlite3
 import threading
+from unittest import mock
 
 import pytest
 
@@ -69,6 +70,13 @@ async def test_checkpoints_are_left_to_the_thread_which_gets_a_write_now_and_the
         checkpointed.append(host.store.path.read_bytes() != before)
     assert writers[3:] == ["loop", "loop", "thread", "loop", "loop"]
     assert checkpointed[3:] == [False, False, True, False, False]
+
+
+async def test_a_write_that_is_left_to_the_thread_is_prepared_once(table, writers, monkeypatch):
+    monkeypatch.setattr("vtt_bridge.store.writer.MOST_HURRIED_WRITES", 0)
+    with mock.patch.object(Writer, "prepare", autospec=True, side_effect=Writer.prepare) as prepare:
+        await roll_in_turn(table, 5)
+    assert (writers, prepare.call_count) == (["thread"] * 5, 5)
 
 
 async def test_the_loop_never_waits_for_another_process(host, table, writers):

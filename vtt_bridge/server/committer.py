@@ -84,26 +84,25 @@ class Committer:
 
     def _end_turn(self) -> None:
         """The one place that writes on the loop. Anywhere else, an earlier batch may have yet to be told of."""
-        if len(self._gathered) != 1 or self._writing or self._quick_writes < QUICK_IN_A_ROW:
-            return self._write_gathered()
-        batch, began = self._gathered, time.perf_counter()
-        outcome: _Outcome = ()
-        try:
-            if not self._writer.write_if_free(self._writer.prepare([batch[0][1]])):
-                return self._write_gathered()
-        except Exception as error:
-            outcome = error
-        self._gathered = []
-        return self._finish(batch, began, outcome)
+        self._write_gathered(on_the_loop=len(self._gathered) == 1 and self._quick_writes >= QUICK_IN_A_ROW)
 
-    def _write_gathered(self) -> None:
+    def _write_gathered(self, *, on_the_loop: bool = False) -> None:
         if self._gathered and not self._writing:
             batch, self._gathered = self._gathered, []
-            self._write(batch)
+            self._write(batch, on_the_loop=on_the_loop)
 
-    def _write(self, batch: _Batch) -> None:
-        self._writing = True
-        self._jobs.put((batch, time.perf_counter(), self._writer.prepare([commit for _, commit in batch])))
+    def _write(self, batch: _Batch, *, on_the_loop: bool = False) -> None:
+        self._writing, began = True, time.perf_counter()
+        prepared = self._writer.prepare([commit for _, commit in batch])
+        try:
+            is_written = on_the_loop and self._writer.write_if_free(prepared)
+        except Exception as error:
+            self._finish(batch, began, error)
+            return
+        if is_written:
+            self._finish(batch, began, ())
+        else:
+            self._jobs.put((batch, began, prepared))
 
     def _work(self) -> None:
         for batch, began, prepared in iter(self._jobs.get, None):

@@ -76,12 +76,8 @@ class Listeners:
 
     def frame(self, commit: Commit, body: bytes) -> Framed:
         named = seats_named_in(commit)
-        if named is not None:
-            return Framed(_frames(commit, named, self._by_seat.values()), False, body)
-        frames = {}
-        for view in self._by_form.values():
-            frames[view] = _frame(view.codec, entry_for(_ANYONE, commit, view.wanted))
-        return Framed(frames, True, body)
+        is_alike = named is None
+        return Framed(_frames(commit, named, self.views(are_alike=is_alike)), is_alike, body)
 
 
 def _frames(commit: Commit, named: set[str] | None, views: Iterable[View]) -> dict[View, bytes]:
@@ -96,10 +92,6 @@ def _frames(commit: Commit, named: set[str] | None, views: Iterable[View]) -> di
         framed = distinct.get((seat, wanted, codec))
         if framed is None:
             entry = entries[seat, wanted] = entries.get((seat, wanted)) or entry_for(seat, commit, wanted)
-            framed = distinct[seat, wanted, codec] = _frame(codec, entry)
+            framed = distinct[seat, wanted, codec] = frame(codec, rpc.notification("entry", entry)) if entry else b""
         frames[view] = framed
     return frames
-
-
-def _frame(codec: Codec, entry: JsonObject | None) -> bytes:
-    return frame(codec, rpc.notification("entry", entry)) if entry else b""
