@@ -16,13 +16,6 @@ def test_a_folder_moves_to_postgresql_as_the_docs_say_and_remembers_it(tmp_path,
         assert bridge.json("roll", "4d")["seq"] == first + 2
 
 
-def failure_of(bridge, *words):
-    with bridge.started(*words) as run:
-        _, errors = run.communicate()
-    assert run.returncode == 1
-    return errors
-
-
 def test_moving_back_to_an_older_file_names_the_links_that_were_revoked_since(tmp_path, database):
     bridge, archive = Command(tmp_path / "data"), tmp_path / "home.zip"
     bridge("campaign", "create", "home")
@@ -41,5 +34,5 @@ def test_moving_back_to_an_older_file_names_the_links_that_were_revoked_since(tm
 def test_an_unused_database_and_use_files_on_sqlite_get_plain_answers(tmp_path, database):
     bridge = Command(tmp_path / "data")
     bridge("campaign", "create", "home")
-    assert "holds nothing of vtt-bridge's" in failure_of(bridge, "check", "--database", database)
-    assert "only servers on PostgreSQL" in failure_of(bridge, "campaign", "use-files", "home")
+    assert "holds nothing of vtt-bridge's" in bridge.fails("check", "--database", database, exit_code=1)
+    assert "only servers on PostgreSQL" in bridge.fails("campaign", "use-files", "home", exit_code=1)

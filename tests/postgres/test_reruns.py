@@ -3,7 +3,6 @@
 import dataclasses
 
 from tests.host.test_migrations import IN_GOLD, IN_SILVER, purse
-from tests.postgres.test_commands import failure_of
 from tests.postgres.test_peers import answers
 from tests.postgres.test_races import outrun
 from tests.support.campaigns import plugin
@@ -68,7 +67,7 @@ async def test_a_folder_that_is_out_of_line_migrates_only_once_it_is_put_in_use(
     await east.table.gm.call("purse.fill", gold=4)
     use_files = ("campaign", "use-files", "test", "--database", database)
     save(west, purse("silver", "version=3"))
-    assert "does not fit" in failure_of(Command(west.host.folder.path), *use_files)
+    assert "does not fit" in Command(west.host.folder.path).fails(*use_files, exit_code=1)
     save(west, IN_SILVER)
     assert (await east.table.gm.documents())["purse", "party"] == {"gold": 4}
     Command(west.host.folder.path)(*use_files)

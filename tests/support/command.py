@@ -75,10 +75,11 @@ class Command:
     def json(self, *words):
         return json.loads(self(*words, "--json"))
 
-    def fails(self, *words):
+    def fails(self, *words, exit_code=None):
         """Assert that it fails with a single line, and return that."""
         code, output, errors = self._finished(words)
         assert code > 0
+        assert exit_code in (None, code)
         assert (output, len(errors.splitlines())) == ("", 1), errors
         return errors
 

@@ -41,17 +41,21 @@ class Draft:
         """What was written, plus each document that a changed subject removes, hides or reveals."""
         if not self._written:
             return []
-        keys, changes = set(self._written), []
-        for kind, id in self._written if self._changes_subjects else ():
+        keys = set(self._written)
+        for kind, id in self._written:
             if kind == SUBJECT:
                 keys.update(self._state.about(id))
-        for key in sorted(keys):
-            before, after = self._state.get(key), self.get(key)
-            for id in subjects_in(after.audience) if after else ():
-                if self.get((SUBJECT, id)) is None:
-                    after = None
-            reach_before = self._state.reach(before.audience) if before else ()
-            reach_after = self.reach(after.audience) if after else ()
-            if before != after or reach_before != reach_after:
-                changes.append(Change(*key, before, after, reach_before, reach_after))
-        return changes
+        found = (self._change(key) for key in sorted(keys))
+        return [c for c in found if c.before != c.after or c.reach_before != c.reach_after]
+
+    def _change(self, key: Key) -> Change:
+        before, after = self._state.get(key), self.get(key)
+        if after and not all(self.get((SUBJECT, id)) for id in subjects_in(after.audience)):
+            after = None
+        return Change(
+            *key,
+            before,
+            after,
+            self._state.reach(before.audience) if before else (),
+            self.reach(after.audience) if after else (),
+        )

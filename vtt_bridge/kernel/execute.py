@@ -33,8 +33,7 @@ def run_command(
     typed = None if options.dice is None else TypedDice(options.dice)
     tx = Transaction(rules, state, request, typed or (_no_dice_in_a_preview if options.preview else dice))
     result = _result(tx, request, tx._dispatch(request, history) if history else tx._dispatch(request))
-    if tx._record.unheard:
-        _react(tx)
+    _react(tx)
     if typed:
         typed.check_used_up()
     seq, record = state.seq + 1, tx._record

@@ -86,13 +86,10 @@ def seats_named_in(commit: Commit) -> set[str] | None:
 
 
 def _event_for(seat: Seat, event: LoggedEvent) -> JsonObject:
-    data: JsonObject = {}
-    words = []
-    for part in event.parts:
-        if seat.is_within(part.reach):
-            data |= part.data
-            words.append(part.text)
-    return {"type": event.type, "data": data, "text": " ".join(filter(None, words))}
+    if len(event.parts) == 1:
+        return {"type": event.type, "data": event.parts[0].data, "text": event.parts[0].text}
+    text = " ".join(part.text for part in event.parts if part.text and seat.is_within(part.reach))
+    return {"type": event.type, "data": result_for(seat, event.parts), "text": text}
 
 
 def _change_for(seat: Seat, change: Change) -> JsonObject | None:

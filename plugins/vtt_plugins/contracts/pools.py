@@ -78,7 +78,7 @@ class Abilities(Value):
 
     def name_for(self, skill: str) -> str:
         """What this sheet calls a skill."""
-        return skill if skill in self.skills else next((name for name in names_of(skill) if name in self.skills), skill)
+        return next((name for name in names_of(skill) if name in self.skills), skill)
 
 
 ABILITIES = SheetPart("sheet.ore", Abilities, owner_of, systems=(SYSTEM,))

@@ -19,7 +19,7 @@ from vtt_bridge.api import (
 )
 from vtt_plugins.contracts.characters import Character, Characters, SheetEdit
 from vtt_plugins.contracts.damage import GEAR, Blow, Damage, Dealt, Layer, Wielded, ore_missed
-from vtt_plugins.contracts.pools import SYSTEM, Attempt, DiceSet, Pools, Roll, RollParams, height_of
+from vtt_plugins.contracts.pools import SYSTEM, Attempt, DiceSet, Pools, Roll, RollParams
 from vtt_plugins.contracts.wounds import Harm, Wounds
 from vtt_plugins.ore_damage import armor, demo, striking, wielding
 from vtt_plugins.ore_damage.params import AttackParams, DamageParams
@@ -99,7 +99,7 @@ class OreDamagePlugin(Plugin, Damage):
         if params.more_targets and not volley.every_set:
             raise Refused("only a spray or a group hits several targets; for multiple actions, use combat.act")
         given = {name: value for name, value in vars(params).items() if name in _FOR_THE_ROLL}
-        given["difficulty"] = height_of(tx, params.difficulty)
+        given |= params.options_in(tx)
         if params.pool is None and not params.stat and not params.skill:
             del given["pool"], given["stat"], given["skill"]
         attempt = self.attempt(tx, attacker, arms, spray=params.spray).but(**given)

@@ -192,10 +192,8 @@ def _check_wiggle(faces: list[int], dice: int) -> None:
 
 
 def _result(tx: Transaction, hand: InHand, roll: Roll) -> Roll:
-    veil = hand.attempt.veil
-    if veil is None:
-        return roll
-    tx.confide(Secret(veil.audience, {"difficulty": roll.difficulty}))
+    if veil := hand.attempt.veil:
+        tx.confide(Secret(veil.audience, {"difficulty": roll.difficulty}))
     return as_shown(hand.attempt, roll)
 
 

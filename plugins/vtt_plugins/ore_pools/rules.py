@@ -58,7 +58,7 @@ def loose_in(faces: Sequence[int], sets: Sequence[DiceSet]) -> list[int]:
 
 
 def usable(sets: Sequence[DiceSet], difficulty: int) -> list[DiceSet]:
-    return [each for each in sets if each.height >= difficulty] if difficulty > 1 else list(sets)
+    return [each for each in sets if each.height >= difficulty]
 
 
 def after_gobble(sets: list[DiceSet], gobble: int) -> tuple[list[DiceSet], list[int]]:
