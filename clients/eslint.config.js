@@ -3,7 +3,7 @@ import js from "@eslint/js";
 import compat from "eslint-plugin-compat";
 import globals from "globals";
 
-const FOR_OBS = "clients/{js,parts,overlay}/**";
+const FOR_OBS = "clients/{js,parts,overlay,games}/**";
 // The compat plugin misses these, and the DOM's types have them.
 const TOO_NEW = [
   "[object.name='AbortSignal'][property.name='any']",
@@ -37,6 +37,7 @@ export default [
   { files: ["{tests,examples,benchmarks}/**/*.{js,mjs}"], languageOptions: { globals: globals.node } },
   {
     files: [`${FOR_OBS}/*.js`],
+    ignores: ["clients/games/*/table/**"],
     plugins: { compat },
     settings: { browsers: ["chrome 103"], lintAllEsApis: true },
     rules: {

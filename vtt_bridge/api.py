@@ -17,6 +17,7 @@ from vtt_bridge.kernel.audience import (
 from vtt_bridge.kernel.checking import check
 from vtt_bridge.kernel.names import Id, Name, look_up, merge_patch, name_key, nearest, unknown
 from vtt_bridge.kernel.plugins.declarations import (
+    Button,
     Contract,
     Declared,
     ExtraParams,
@@ -41,6 +42,7 @@ __all__ = [
     "GMS",
     "Adjustment",
     "Audience",
+    "Button",
     "Call",
     "Conflict",
     "Contract",

@@ -2,9 +2,10 @@
 
 import { charactersIn, conditionTags, isDown, otherFields, portrait } from "../parts/characters.js";
 import { classes, h } from "../parts/dom.js";
-import { madnessGauges, meter, willpowerMeter } from "../parts/gauges.js";
+import { meter } from "../parts/gauges.js";
+import { madnessGauges } from "../games/percentile/madness.js";
 import { titled } from "../parts/words.js";
-import { silhouette } from "../parts/wounds.js";
+import { silhouette } from "../games/ore/wounds.js";
 import { markTags } from "./cards.js";
 
 /** @typedef {import("../parts/characters.js").Character} Character */
@@ -33,7 +34,7 @@ export function memberView(character, marks) {
     h(
       "div",
       "details",
-      willpowerMeter(sheet, "Will"),
+      sheet.willpower !== undefined && meter("Will", sheet.willpower, sheet.base_will),
       sheet.wound_points && meter("Wounds", sheet.wound_points.current, sheet.wound_points.max),
       marked.length > 0 && madnessGauges(Object.fromEntries(marked)),
       otherFields(character),
@@ -41,7 +42,7 @@ export function memberView(character, marks) {
   );
 }
 
-/** @param {import("../parts/wounds.js").Wounds | undefined} wounds */
+/** @param {import("../games/ore/wounds.js").Wounds | undefined} wounds */
 function woundTotals(wounds) {
   if (!wounds) return [];
   const totals = /** @type {const} */ (["shock", "killing"]).flatMap((kind) => {

@@ -113,5 +113,5 @@ function seated(seat, documents) {
   const owned = [...documents.all("subject")].find(([, subject]) => subject.owner === id);
   const color = characterOf(documents, owned?.[0])?.color ?? colorFor(id);
   const name = id === "gm" ? "GM" : id;
-  return { id, name, color, system: "", owner: null, hidden: false, shown: false, sheet: {}, others: [] };
+  return { id, name, color, system: "", owner: null, hidden: false, shown: false, sheet: {}, parts: {}, others: [] };
 }

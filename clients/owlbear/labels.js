@@ -34,7 +34,7 @@ export class Labels {
 
 /** @param {Character} character */
 function stateOf({ sheet }) {
-  /** @type {import("../parts/wounds.js").Boxes[]} */
+  /** @type {import("../games/ore/wounds.js").Boxes[]} */
   const locations = Object.values(sheet.wounds ?? {});
   const damage = /** @type {const} */ (["shock", "killing"]).map((kind) => {
     const total = locations.reduce((sum, each) => sum + each[kind], 0);

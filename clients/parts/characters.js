@@ -1,5 +1,6 @@
 // A character, put together from the documents that have its id.
 
+import { LOOKS } from "../games/index.js";
 import { classes, h } from "./dom.js";
 import { inWords, isBlank, spaced, titled } from "./words.js";
 
@@ -13,15 +14,13 @@ import { inWords, isBlank, spaced, titled } from "./words.js";
  * @property {boolean} hidden
  * @property {boolean} shown
  * @property {string} color
- * @property {Record<string, any>} sheet Every field that this seat may see.
+ * @property {Record<string, any>} sheet The fields of the built-in parts, as far as this seat may see them.
+ * @property {Record<string, any>} parts Every part that this seat may see, by kind.
  * @property {[string, unknown, string][]} others The name, value and kind of each field that has no drawing of its own.
  */
 
-const DRAWN = new Set(
-  ["ammunition", "build", "condition", "conditions", "gear", "headcount", "look", "madness", "ore", "percentile"]
-    .concat(["powers", "untreated", "willpower", "wound_points", "wounds", "frame"])
-    .map((name) => `sheet.${name}`),
-);
+const OF_EVERY_GAME = ["conditions", "look", "notes", "gm_notes", "saved_rolls"].map((name) => `sheet.${name}`);
+const DRAWN = new Set([...OF_EVERY_GAME, ...LOOKS.flatMap((look) => look.parts)]);
 const DOWN = ["dead", "unconscious", "defeated", "destroyed"];
 const COLORS = ["#f2a65a", "#6cb8f0", "#8fd694", "#e98aa8", "#b9a0f5", "#e8d06b", "#63d4cb", "#f0876c"];
 
@@ -29,18 +28,19 @@ const COLORS = ["#f2a65a", "#6cb8f0", "#8fd694", "#e98aa8", "#b9a0f5", "#e8d06b"
 export function characterOf(documents, id) {
   const identity = id ? documents.get("character", id) : undefined;
   if (!id || !identity) return undefined;
-  const sheet = Object.create(null);
+  const [sheet, parts] = [Object.create(null), Object.create(null)];
   /** @type {Character["others"]} */
   const others = [];
   for (const kind of documents.kinds()) {
     const part = kind.startsWith("sheet.") && documents.get(kind, id);
     if (!part) continue;
+    parts[kind] = part;
     if (DRAWN.has(kind)) Object.assign(sheet, part);
     else for (const [name, value] of Object.entries(part)) if (!isBlank(value)) others.push([name, value, kind]);
   }
   const { owner = null, hidden = false, shown = false } = documents.get("subject", id) ?? {};
   const { name, system } = identity;
-  return { id, name, system, owner, hidden, shown, color: sheet.color ?? colorFor(id), sheet, others };
+  return { id, name, system, owner, hidden, shown, color: sheet.color ?? colorFor(id), sheet, parts, others };
 }
 
 /** In order of name. @param {Documents} documents */
@@ -55,9 +55,14 @@ export function isOfPack(kind) {
   return kind.startsWith("sheet.pack.");
 }
 
-/** Minions and objects play by ORE. @param {Character} character */
+/** Whether a kind of document is a sheet part that has a drawing of its own. @param {string} kind */
+export function isDrawn(kind) {
+  return DRAWN.has(kind);
+}
+
+/** The system whose rules a character plays by, which for a mob or an object is not its own. @param {{ system: string }} character */
 export function gameOf({ system }) {
-  return ["minions", "object"].includes(system) ? "ore" : system;
+  return LOOKS.find((look) => look.systems.includes(system))?.systems[0] ?? system;
 }
 
 /** The same name always gets the same colour. @param {string} name */

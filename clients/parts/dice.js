@@ -1,25 +1,25 @@
 // Dice, drawn from an event's data. Any plugin's event gets them by having `faces`.
 
+import { LOOKS } from "../games/index.js";
 import { classes, h } from "./dom.js";
 
-/** @typedef {{ width: number, height: number }} DiceSet */
-/** @typedef {{ words: string, tone: "good" | "bad" | "plain", special: boolean }} Verdict */
+/** @typedef {import("../games/index.js").Verdict} Verdict */
 
 const FUDGE = ["−", "0", "+"];
 
 /** Whether `diceView` has anything to draw. @param {any} data */
 export function hasDice(data) {
-  return isPercentile(data) || (Array.isArray(data.faces) && data.faces.every(Number.isFinite));
-}
-
-/** @param {any} data */
-function isPercentile(data) {
-  return Number.isInteger(data.roll) && "match" in data;
+  return Array.isArray(data.faces) ? data.faces.every(Number.isFinite) : !("sets" in data) && Boolean(lookOf(data));
 }
 
 /** Plain dice have a total, and neither succeed nor fail. @param {any} data */
 export function isSum(data) {
   return Number.isInteger(data.total) && Array.isArray(data.sides) && Array.isArray(data.dropped);
+}
+
+/** @param {any} data */
+function lookOf(data) {
+  return LOOKS.find((look) => look.isRoll(data));
 }
 
 /**
@@ -31,32 +31,14 @@ export function diceView(data) {
   let nth = 0;
   /** @param {string | number} face */
   const die = (face) => h("span", { class: "die", style: { "--nth": nth++ } }, face);
-  const tone = verdictOf(data)?.tone;
-  const groups = [];
-  if (isPercentile(data)) {
-    const digits = [...String(data.roll % 100).padStart(2, "0")];
-    groups.push(
-      h("span", classes("group percentile", tone, data.match && "match", data.critical && "critical"), digits.map(die)),
-    );
-  } else if (isSum(data)) {
-    const dice = /** @type {number[]} */ (data.faces).map((face, at) => {
-      const view = die(data.sides[at] === "F" ? FUDGE[face + 1] : face);
-      view.classList.toggle("dropped", data.dropped.includes(at));
-      return view;
-    });
-    groups.push(h("span", "group plain", dice));
-  } else {
-    const grouped = Array.isArray(data.sets) && Array.isArray(data.loose);
-    /** @type {DiceSet[]} */
-    const sets = grouped ? data.sets : [];
-    for (const { width, height } of sets) {
-      const faces = Array.from({ length: width }, () => height);
-      groups.push(h("span", classes("group set", data.set?.height === height && "used"), faces.map(die)));
-    }
-    const loose = grouped ? data.loose : data.faces;
-    if (loose.length) groups.push(h("span", grouped ? "group loose" : "group plain", loose.map(die)));
-    if (grouped && data.gobbled?.length) groups.push(h("span", "group gobbled", data.gobbled.map(die)));
-  }
+  /** @param {number} face @param {number} at */
+  const plainDie = (face, at) => {
+    const view = die(isSum(data) && data.sides[at] === "F" ? FUDGE[face + 1] : face);
+    view.classList.toggle("dropped", isSum(data) && data.dropped.includes(at));
+    return view;
+  };
+  const groups =
+    lookOf(data)?.dice(data, die) ?? (data.faces.length > 0 && h("span", "group plain", data.faces.map(plainDie)));
   return h("div", { class: "dice", "aria-hidden": true }, groups);
 }
 
@@ -64,14 +46,10 @@ export function diceView(data) {
 export function verdictOf(data) {
   if (isSum(data) && !("success" in data)) return { words: String(data.total), tone: "plain", special: false };
   if (typeof data.success !== "boolean") return undefined;
-  const tone = data.success ? "good" : "bad";
-  const word = data.success ? "success" : "failure";
-  if (data.critical) return { words: `Critical ${word}`, tone, special: true };
-  if (data.match) return { words: `Matched ${word}`, tone, special: true };
-  if (data.set?.width) return { words: setName(data.set), tone, special: false };
-  if (data.botch) return { words: "Botch", tone, special: true };
-  if (data.near_miss) return { words: "Near miss", tone: "plain", special: false };
-  return { words: data.success ? "Success" : "Failure", tone, special: false };
+  const [words, tone] = data.success
+    ? /** @type {const} */ (["Success", "good"])
+    : /** @type {const} */ (["Failure", "bad"]);
+  return lookOf(data)?.verdict(data) ?? { words, tone, special: false };
 }
 
 /** @param {any} data */
@@ -79,9 +57,4 @@ export function verdictView(data) {
   const verdict = verdictOf(data);
   const look = classes("verdict", verdict?.tone, verdict?.special && "special", isSum(data) && "total");
   return verdict && h("span", look, verdict.words);
-}
-
-/** @param {DiceSet} set */
-export function setName({ width, height }) {
-  return `${width}×${height}`;
 }

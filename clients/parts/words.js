@@ -7,7 +7,7 @@ export function spaced(name) {
 
 /** `left_arm` is "Left arm". @param {string} name */
 export function titled(name) {
-  const text = spaced(name).replace(/^ore(?= |$)/, "ORE");
+  const text = spaced(name);
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 

@@ -3,6 +3,7 @@
 import { BridgeError } from "../js/index.js";
 import { h } from "../parts/dom.js";
 import { button, folded } from "./controls.js";
+import { forPeople } from "./wording.js";
 
 /** @import { Child } from "../parts/dom.js" */
 /** @import { Table } from "./table.js" */
@@ -24,7 +25,7 @@ export function inPlainWords(table, error) {
   if (!(error instanceof Error)) return String(error);
   const kind = error instanceof BridgeError ? error.kind : "";
   if (kind === "unauthorized") return "This link no longer works, so nothing was sent. Ask your GM for a new one.";
-  const words = `${error.message.charAt(0).toUpperCase()}${error.message.slice(1)}`.replace(/[^.?]$/, "$&.");
+  const words = forPeople(error.message);
   if (kind === "unavailable") return ["The bridge did not answer. Sending it again is safe. ", h("small", {}, words)];
   // A GM's errors can name hidden characters, and the numbers on a sheet.
   return table.isSharing ? folded("That did not work. Show why, on the shared screen", () => words) : words;

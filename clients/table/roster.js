@@ -2,7 +2,7 @@
 
 import { conditionTags, portrait } from "../parts/characters.js";
 import { h } from "../parts/dom.js";
-import { silhouette } from "../parts/wounds.js";
+import { silhouette } from "../games/ore/wounds.js";
 import { button } from "./controls.js";
 
 /** @import { Character } from "../parts/characters.js" */

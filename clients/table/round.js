@@ -1,7 +1,7 @@
 // The running fight: its order, what each fighter still has to do, and the GM's controls.
 
 import { isDown, portrait } from "../parts/characters.js";
-import { setName } from "../parts/dice.js";
+import { setName } from "../games/ore/look.js";
 import { h } from "../parts/dom.js";
 import { roundsIn } from "../parts/rounds.js";
 import { isBlank, spaced, titled } from "../parts/words.js";

@@ -13,6 +13,7 @@ from typing import Literal
 
 from vtt_bridge.api import (
     EVERYONE,
+    Button,
     Call,
     Event,
     InvalidParams,
@@ -37,7 +38,16 @@ class Sheet(Value):
     hit_points: int = 10
 
 
-SHEET = SheetPart("sheet.two_dice", Sheet, if_shown, systems=(SYSTEM,))
+SHEET = SheetPart(
+    "sheet.two_dice",
+    Sheet,
+    if_shown,
+    systems=(SYSTEM,),
+    system_title="Two Dice",
+    title="Stats",
+    place="main",
+    drawn_as={"hit_points": "counter"},
+)
 
 
 class RollParams(Value):
@@ -81,7 +91,7 @@ class TwoDice(Plugin):
     events = (Rolled, Hurt)
     settings: TwoDiceSettings
 
-    @command("two_dice.roll", role="player")
+    @command("two_dice.roll", role="player", button=Button("Roll", [SHEET], rolls=True))
     def roll(self, tx, params: RollParams) -> Rolled:
         """Roll 2d6, plus a character's stat and any bonus."""
         if params.stat and not params.character:
@@ -100,7 +110,7 @@ class TwoDice(Plugin):
         tx.emit(rolled, f"{name} rolls {total}, and {'succeeds' if rolled.success else 'fails'}.", to=EVERYONE)
         return rolled
 
-    @command("two_dice.attack", role="player")
+    @command("two_dice.attack", role="player", button=Button("Attack", [SHEET], rolls=True, lead=["target", "stat"]))
     def attack(self, tx, params: AttackParams) -> Rolled:
         """Roll to hit. At 0 hit points, the target is unconscious."""
         characters = tx.use(Characters)

@@ -41,7 +41,7 @@ async def test_the_zip_is_a_whole_module_that_points_back_at_the_address_used(ho
 
 
 async def test_the_same_files_give_the_same_bytes_and_each_change_a_higher_version(host, tmp_path, monkeypatch):
-    for folder in ("foundry", "js", "parts"):
+    for folder in ("foundry", "js", "parts", "games"):
         shutil.copytree(files.CLIENTS / folder, tmp_path / folder)
     monkeypatch.setattr(files, "CLIENTS", tmp_path)
     manifest, body = await download(host)

@@ -8,6 +8,7 @@ from typing import Any
 from pydantic.json_schema import models_json_schema
 
 from vtt_bridge.host.loader.sources import built_in_events
+from vtt_bridge.kernel.plugins.declarations import Button
 from vtt_bridge.kernel.plugins.rules import BUILT_IN, PACK, Rules, Signature
 from vtt_bridge.kernel.request import Options
 from vtt_bridge.kernel.values import Value
@@ -49,6 +50,8 @@ def document(campaign: str, rules: Rules, server_methods: Iterable[Signature]) -
             for type, event in sorted(events.items())
         ],
         "x-player-dice": rules.player_dice,
+        "x-players-edit": rules.players_edit,
+        "x-kinds": rules.kinds_by_plugin,
         "x-notations": [example for example, _ in rules.notations],
     }
     checked: JsonObject = wire_copy(described)
@@ -97,7 +100,13 @@ def _method(signature: Signature, of: Mapping[Any, JsonObject]) -> JsonObject:
         "result": {"name": "result", "schema": result},
         "x-role": signature.role,
         "x-makes-entry": signature.makes_entry,
+        **({"x-button": _button(signature.button)} if signature.button else {}),
     }
+
+
+def _button(button: Button) -> JsonObject:
+    needs = [kind.name for kind in button.needs]
+    return {"title": button.title, "needs": needs, "rolls": button.rolls, "lead": list(button.lead)}
 
 
 def _open(schema: JsonObject) -> JsonObject:

@@ -2,9 +2,10 @@
 
 import { conditionTags, isOfPack, otherFields, portrait } from "../../parts/characters.js";
 import { h } from "../../parts/dom.js";
-import { madnessGauges, meter, willpowerMeter } from "../../parts/gauges.js";
+import { meter } from "../../parts/gauges.js";
+import { madnessGauges } from "../../games/percentile/madness.js";
 import { spaced, titled } from "../../parts/words.js";
-import { silhouette, woundChart } from "../../parts/wounds.js";
+import { silhouette, woundChart } from "../../games/ore/wounds.js";
 import { actionsFor } from "../actions.js";
 import { button, section } from "../controls.js";
 import { confirmed } from "../dialog.js";
@@ -113,7 +114,7 @@ function health(table, character) {
   const harm = (/** @type {string} */ location) =>
     openMethod(table, "ore.damage", { target: id }, { location: spaced(location) });
   const check = (/** @type {string} */ gauge) => openMethod(table, "madness.check", { character: id }, { gauge });
-  const will = willpowerMeter(sheet, "Now / Base Will");
+  const will = sheet.willpower !== undefined && meter("Now / Base Will", sheet.willpower, sheet.base_will);
   const isUnknown = !wounds && !condition && count === undefined && !character.others.length;
   return [
     wounds && section("Wounds", woundChart(wounds, table.catalog.has("ore.damage") ? harm : undefined), legend()),

@@ -15,6 +15,7 @@ from vtt_packs.fields.part import PackPart
 from vtt_packs.fields.single import Check, Counter, Derived, Text
 from vtt_packs.file.format import FieldSpec
 from vtt_plugins.characters.messages import CopyParams, CreateParams
+from vtt_plugins.characters.notes import WRITINGS
 from vtt_plugins.characters.sheets import parts_among, systems_among
 from vtt_plugins.contracts.characters import Characters
 from vtt_plugins.contracts.healing import Rested
@@ -61,7 +62,7 @@ def _check(compiler: Compiler, name: str, spec: FieldSpec) -> None:
             raise Mistake("an owner cannot edit what only GMs see; change edit or seen_by")
     for system in [spec.system] if spec.system else systems:
         for part in parts_among(kinds, system):
-            if name in part.model.model_fields:
+            if name in part.model.model_fields and part not in WRITINGS:
                 whose = f", from the pack {part.field.pack}" if isinstance(part, PackPart) else ""
                 with at():
                     raise Mistake(f"{system} sheets already have a field {name}{whose}; choose another name")

@@ -33,10 +33,6 @@ class PackPart(SheetPart[Any]):
 
     field: Stored = field(kw_only=True)
 
-    @property
-    def _owner_edits(self) -> bool:
-        return self.field.spec.edit == "owner"
-
     def _fields(self, tx: Transaction, character: str) -> dict[str, Any]:
         return {self.field.name: self.field.read_or_none(tx, character)}
 

@@ -49,4 +49,4 @@ class Look(Value):
     """A png, jpeg, webp or gif, as a base64 data URL of up to 40,000 characters."""
 
 
-LOOK = SheetPart("sheet.look", Look, viewers_of)
+LOOK = SheetPart("sheet.look", Look, viewers_of, edit="owner")

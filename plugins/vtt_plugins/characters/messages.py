@@ -63,7 +63,9 @@ class Systems(Value):
     systems: dict[str, list[str]]
     """The kinds of document that make up each system's sheet."""
     parts: dict[str, dict[str, object]]
-    """The JSON schema of each of those kinds."""
+    """The JSON schema of each of those kinds. Its `x-part` has `title`, `place`, `drawn_as` and `owner_edits`."""
+    titles: dict[str, str] = Field(default_factory=dict)
+    """What people call each system that has such a name."""
 
 
 class Created(Event):
@@ -75,7 +77,7 @@ class Created(Event):
 
 
 class Updated(Event):
-    """A GM changed or corrected a character. Only GMs get this; others get the changes that they may see."""
+    """A GM or its owner changed a character. Only GMs get this; others get the changes that they may see."""
 
     type = "character.updated"
     character: str

@@ -21,8 +21,10 @@ from vtt_bridge.api import (
 from vtt_plugins.characters import messages, roster, sheets
 from vtt_plugins.characters.look import LOOK
 from vtt_plugins.characters.messages import CharacterParams, CopyParams, CreateParams, Listing, Systems, UpdateParams
+from vtt_plugins.characters.notes import WRITINGS
 from vtt_plugins.characters.roster import IDENTITY, Identity
 from vtt_plugins.contracts.characters import DEAD, UNCONSCIOUS, Character, Characters, SheetPart, before_action
+from vtt_plugins.contracts.wording import spoken
 
 
 class CharacterSettings(Settings):
@@ -32,17 +34,21 @@ class CharacterSettings(Settings):
 
 def _check_owner_edits(tx: Transaction, params: UpdateParams) -> None:
     """Refuse a player who would set anything but the fields that are open to a character's owner."""
-    open_ = {name for kind in tx.kinds if getattr(kind, "_owner_edits", False) for name in kind.model.model_fields}
-    if not open_:
-        raise Forbidden("character.update is for GMs, and this seat's role is player")
     character = tx.use(Characters).actor(tx, params.character)
-    own = [name for part in sheets.parts(tx, character.system) if part._owner_edits for name in part.model.model_fields]
+    parts = sheets.parts(tx, character.system)
+    own = [name for part in parts if sheets.is_open_to_owner(tx, part) for name in part.model.model_fields]
     if closed := {*params.model_fields_set, *tx.more_params} - {"character", *own}:
-        raise Forbidden(f"only a GM may set {min(closed)}; an owner may set {', '.join(own) or 'nothing here'}")
+        raise Forbidden(f"only a GM may set {spoken(min(closed))}; a player may set {', '.join(map(spoken, own))}")
+
+
+def _described(tx: Transaction, part: SheetPart[Any]) -> dict[str, Any]:
+    """A part's JSON schema, with what a page needs to draw it."""
+    drawing = {"title": part.title, "place": part.place, "drawn_as": dict(part.drawn_as)}
+    return {**part.model.model_json_schema(), "x-part": {**drawing, "owner_edits": sheets.is_open_to_owner(tx, part)}}
 
 
 class CharactersPlugin(Plugin, Characters):
-    kinds = (IDENTITY, LOOK)
+    kinds = (IDENTITY, LOOK, *WRITINGS)
     events = (messages.Created, messages.Updated, messages.Deleted)
     settings: CharacterSettings
     _player_guards: ClassVar[dict[str, Callable[..., None]]] = {"character.update": _check_owner_edits}
@@ -116,7 +122,7 @@ class CharactersPlugin(Plugin, Characters):
         character = self.actor(tx, params.character)
         if not values:
             raise InvalidParams('give something to change, such as name, owner or stats: {"body": ...}')
-        text = f"{character.name}: {', '.join(values)} set."
+        text = f"{character.name}: {', '.join(map(spoken, values))} set."
         tx.emit(messages.Updated(character=character.id, values=values), text)
         tx.put(IDENTITY, character.id, Identity(name=given.pop("name", character.name), system=character.system))
         sheets.write_sheet(tx, self.get(tx, character.id), tx.more_params)
@@ -176,5 +182,6 @@ class CharactersPlugin(Plugin, Characters):
         every = dict.fromkeys(part for parts in found.values() for part in parts)
         return Systems(
             systems={system: [part.name for part in parts] for system, parts in found.items()},
-            parts={part.name: part.model.model_json_schema() for part in every},
+            parts={part.name: _described(tx, part) for part in every},
+            titles={system: part.system_title for part in every if part.system_title for system in part.systems},
         )

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from vtt_bridge.api import Forbidden, InvalidParams, Kind, Transaction, Value, check, merge_patch, nearest, unknown
+from vtt_plugins.characters.notes import WRITINGS
 from vtt_plugins.contracts.characters import CONDITIONS, Character, SheetEdit, SheetPart, sheet_changed, sheet_start
 
 
@@ -26,7 +27,14 @@ def parts(tx: Transaction, system: str) -> list[SheetPart[Any]]:
 def parts_among(kinds: Sequence[Kind[Any]], system: str) -> list[SheetPart[Any]]:
     """List the parts of a system's sheet: its own, and then those that they borrow."""
     own = [kind for kind in kinds if isinstance(kind, SheetPart) and system in (kind.systems or [system])]
-    return list(dict.fromkeys([*own, *(borrowed for part in own for borrowed in part.borrows)]))
+    every = dict.fromkeys([*own, *(borrowed for part in own for borrowed in part.borrows)])
+    taken = {name for part in every if part not in WRITINGS for name in part.model.__pydantic_fields__}
+    return [part for part in every if part not in WRITINGS or taken.isdisjoint(part.model.__pydantic_fields__)]
+
+
+def is_open_to_owner(tx: Transaction, part: SheetPart[Any]) -> bool:
+    """Whether a character's owner may set this part's fields."""
+    return part.edit == "owner" or (part.edit == "players_edit" and tx.players_edit)
 
 
 def read_sheet(tx: Transaction, character: Character) -> dict[str, Any]:
@@ -51,15 +59,16 @@ def write_sheet(tx: Transaction, character: Character, given: Mapping[str, Any])
         patch = {name: value for name, value in given.items() if name in part.model.model_fields}
         if patch and not tx.may_see(part.audience(character.id)):
             raise Forbidden(f"this seat may not see {min(patch)}, and so may not set it")
-        if patch or before[part] is None:
+        if patch or (before[part] is None and part not in WRITINGS):
             base = before[part] or _start(tx, character, part, given)
             tx.put(part, character.id, _patched(base, patch))
     tx.collect(sheet_changed, character=character, edit=SheetEdit(given, before.get))
 
 
 def copy_sheet(tx: Transaction, source: Character, copy: Character) -> None:
-    """Copy a sheet, but for its conditions, since those that run on a timer or a hold belong to the original."""
-    values = [tx.get(part, source.id) for part in parts(tx, source.system) if part is not CONDITIONS]
+    """Copy a sheet, but for its conditions, which may run on the original's timers, and any notes of its player's."""
+    left_out = [CONDITIONS, *(part for part in WRITINGS if source.owner and part.edit == "owner")]
+    values = [tx.get(part, source.id) for part in parts(tx, source.system) if part not in left_out]
     write_sheet(tx, copy, {name: field for value in values if value for name, field in value.model_dump().items()})
 
 

@@ -7,6 +7,7 @@ from pydantic import Field
 from vtt_bridge.api import (
     EVERYONE,
     GMS,
+    Button,
     InvalidParams,
     Kind,
     Later,
@@ -78,7 +79,7 @@ class ClockPlugin(Plugin, Clock):
     kinds = (MOMENT,)
     settings: ClockSettings
 
-    @command("clock.advance")
+    @command("clock.advance", button=Button("Clock", lead=["rounds", "minutes", "hours", "days"]))
     def advance_command(self, tx: Transaction, params: Span) -> Passed:
         """Let game time pass, as one entry. It stops early if a party member falls or must choose."""
         if not self._seconds(params):

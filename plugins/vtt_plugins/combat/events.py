@@ -46,7 +46,7 @@ class Intent(Value):
 
 
 class Declared(Event):
-    """A fighter said what it will do."""
+    """A fighter said what it will do. The owner and GMs also get the `params` that would declare it again."""
 
     type = "combat.declared"
     character: str

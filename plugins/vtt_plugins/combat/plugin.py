@@ -11,13 +11,25 @@ from vtt_plugins.combat.declare import order, plans
 from vtt_plugins.combat.declare.announcement import announce
 from vtt_plugins.combat.events import name_of
 from vtt_plugins.combat.resolve import contests, maneuvers
-from vtt_plugins.combat.resolve.next_action import resolve_next
-from vtt_plugins.combat.roll import sets
+from vtt_plugins.combat.resolve.next_action import Queue, queue, resolve_next
+from vtt_plugins.combat.roll import odds, sets
 from vtt_plugins.combat.roll.pool import attempt_for, check_rollable
 from vtt_plugins.combat.rounds import FighterParams, FightersParams, NextParams, Progress
 from vtt_plugins.combat.secrecy import as_secret_as_request, keep_as_secret_as, keep_targets_secret
 from vtt_plugins.combat.settings import CombatSettings
-from vtt_plugins.combat.state import CURRENT, EDGE, FIGHTER, PLAN, ROUND, Plan, Round, change_edge, current, edge_of
+from vtt_plugins.combat.state import (
+    CURRENT,
+    EDGE,
+    FIGHTER,
+    PLAN,
+    ROUND,
+    Plan,
+    Round,
+    change_edge,
+    current,
+    edge_of,
+    in_order,
+)
 from vtt_plugins.contracts.characters import (
     CONDITIONS,
     DOWN,
@@ -157,6 +169,17 @@ class CombatPlugin(Plugin, Combat):
     def get(self, tx: Transaction) -> Progress:
         """Get the round, the phase and the order of declaring, without any fighter hidden from this seat."""
         return rounds.progress(tx)
+
+    @query("combat.queue")
+    def _queue(self, tx: Transaction) -> Queue:
+        """Get the actions that have yet to resolve, in their order, each with the set that it would use."""
+        return queue(tx, list(reversed(in_order(tx))), self.settings)
+
+    @query("combat.odds", role="player")
+    def _odds(self, tx: Transaction, params: Declaration) -> odds.Outlook:
+        """Get the pool that a declaration would roll, and its odds, in a round or outside one."""
+        fighter = tx.use(Characters).actor(tx, params.character)
+        return odds.outlook(tx, fighter, plans.make_plan(tx, fighter, params, None, self.settings), self.settings)
 
     @reaction(Revealed)
     def renumber(self, tx: Transaction, event: Revealed) -> None:

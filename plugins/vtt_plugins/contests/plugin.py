@@ -6,6 +6,7 @@ from pydantic import Field
 
 from vtt_bridge.api import (
     EVERYONE,
+    Button,
     Contract,
     Event,
     InvalidParams,
@@ -96,7 +97,10 @@ class ContestsPlugin(Plugin):
     settings_table = "combat"
     settings: ContestSettings
 
-    @command("contest.roll")
+    @command(
+        "contest.roll",
+        button=Button("Contest", rolls=True, lead=["target", "skill", "stat", "target_skill", "target_stat"]),
+    )
     def roll(self, tx: Transaction, params: ContestParams) -> Outcome:
         """Have two characters roll against each other. Each one's owner answers its choices."""
         characters = tx.use(Characters)

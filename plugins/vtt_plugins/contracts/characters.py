@@ -2,8 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 from pydantic import Field
 
@@ -17,6 +17,9 @@ DOWN = (DEAD, UNCONSCIOUS, DEFEATED, DESTROYED)
 
 CharacterId = Annotated[str, Field(max_length=100)]
 CharacterIds = Annotated[list[CharacterId], Field(max_length=200)]
+
+_Drawing = Literal["counter", "track", "number", "list", "text"]
+_Editors = Literal["gm", "owner", "players_edit"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,19 +35,29 @@ class SheetPart(Kind[V]):
     """The game systems whose sheets have it. With none, all do."""
     borrows: tuple["SheetPart[Any]", ...] = ()
     """Other plugins' parts that those systems get too, started in this order."""
+    system_title: str = field(default="", kw_only=True)
+    """What people call those systems, such as "Wild Talents"."""
+    title: str = field(default="", kw_only=True)
+    """The heading over its fields on the table page."""
+    place: Literal["top", "main", "side"] = field(default="side", kw_only=True)
+    """Where it goes on the page's sheet: across the top, with what is rolled, or with the character's state."""
+    drawn_as: Mapping[str, _Drawing] = field(default_factory=dict, kw_only=True)
+    """How the page draws some of its fields. The rest go by their types."""
+    edit: _Editors = field(default="gm", kw_only=True)
+    """Who may set its fields: GMs alone, the character's "owner" too, or the owner if `players_edit` is on."""
 
     def __post_init__(self) -> None:
         if not self.name.startswith("sheet.") or isinstance(self.seen_by, Audience):
             raise ValueError("a SheetPart takes a name such as 'sheet.luck', and a seen_by such as owner_of")
+        for name, drawing in self.drawn_as.items():
+            if name not in self.model.model_fields or drawing not in get_args(_Drawing):
+                raise ValueError(f"drawn_as takes a field of the part, and one of {', '.join(get_args(_Drawing))}")
+        if self.edit not in get_args(_Editors) or self.place not in ("top", "main", "side"):
+            raise ValueError(f"edit is one of {', '.join(get_args(_Editors))}, and place one of top, main, side")
 
     def of(self, tx: Transaction, character: str) -> V:
         """This part of a sheet. A character who is older than the part has its defaults."""
         return tx.get(self, character) or self.model()
-
-    @property
-    def _owner_edits(self) -> bool:
-        """Whether a character's owner may set its fields."""
-        return False
 
     def _fields(self, tx: Transaction, character: str) -> dict[str, Any]:
         """What this part adds to the sheet that `character.get` gives."""

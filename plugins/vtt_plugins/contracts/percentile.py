@@ -87,7 +87,9 @@ class Condition(Value):
     """How hurt the character looks, in words."""
 
 
-ABILITIES = SheetPart("sheet.percentile", Abilities, owner_of, systems=(SYSTEM,))
+ABILITIES = SheetPart(
+    "sheet.percentile", Abilities, owner_of, systems=(SYSTEM,), system_title="Unknown Armies", edit="players_edit"
+)
 WOUND_POINTS = SheetPart("sheet.wound_points", WoundPoints, gms_about, systems=(SYSTEM,))
 CONDITION = SheetPart("sheet.condition", Condition, viewers_of, systems=(SYSTEM,))
 

@@ -84,7 +84,9 @@ class Abilities(Value):
         return next((name for name in names_of(skill) if name in self.skills), skill)
 
 
-ABILITIES = SheetPart("sheet.ore", Abilities, owner_of, systems=(SYSTEM,))
+ABILITIES = SheetPart(
+    "sheet.ore", Abilities, owner_of, systems=(SYSTEM,), system_title="Wild Talents", edit="players_edit"
+)
 
 
 class RollOptions(Value):

@@ -4,7 +4,19 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from vtt_bridge.api import Event, InvalidParams, Name, Plugin, Refused, Transaction, Value, command, step, viewers_of
+from vtt_bridge.api import (
+    Button,
+    Event,
+    InvalidParams,
+    Name,
+    Plugin,
+    Refused,
+    Transaction,
+    Value,
+    command,
+    step,
+    viewers_of,
+)
 from vtt_plugins.contracts._parts import PERSON, with_parts
 from vtt_plugins.contracts.characters import DEAD, DEFEATED, DESTROYED, CharacterIds, Characters, has_condition
 from vtt_plugins.contracts.clock import Clock
@@ -57,7 +69,10 @@ class EnvironmentPlugin(Plugin, Environment):
         fall = impacts.begin_fall(tx, impact, None, self.settings)
         impacts.land(tx, impacts.roll_locations(tx, fall, self.settings), Landing(), self.settings)
 
-    @command("environment.impact")
+    @command(
+        "environment.impact",
+        button=Button("Fall or crash", PERSON, rolls=True, lead=["yards", "mph", "surface", "skill"]),
+    )
     def impact_command(self, tx: Transaction, params: ImpactParams) -> Roll | None:
         """Deal the damage of a fall or a crash. With `skill`, the target first rolls to break it."""
         characters = tx.use(Characters)
@@ -87,7 +102,11 @@ class EnvironmentPlugin(Plugin, Environment):
         impacts.check_landing(tx, fall, answer)
         impacts.land(tx, fall, answer, self.settings)
 
-    @command("environment.threat", more_params=lambda _: [Threat])
+    @command(
+        "environment.threat",
+        more_params=lambda _: [Threat],
+        button=Button("Hazard", PERSON, rolls=True, lead=["name", "targets"]),
+    )
     def threat(self, tx: Transaction, params: ThreatParams) -> None:
         """Expose characters to a threat, which strikes after each interval on the clock, or once if immediate."""
         threat = hazards.threat_named(params.name, tx.more_params, self.settings)
@@ -100,7 +119,7 @@ class EnvironmentPlugin(Plugin, Environment):
                     hazards.begin(tx, id, params.name)
                     self._schedule(tx, exposure.but(unit=threat.interval), 1)
 
-    @command("environment.cold")
+    @command("environment.cold", button=Button("Cold", PERSON))
     def cold(self, tx: Transaction, params: ColdParams) -> None:
         """Expose characters to cold. Each rolls Endurance after each of its intervals on the clock."""
         unit = cold_unit(params.shelter, params.wet, self.settings)

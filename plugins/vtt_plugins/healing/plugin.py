@@ -4,7 +4,20 @@ from collections.abc import Mapping
 
 from pydantic import Field
 
-from vtt_bridge.api import EVERYONE, GMS, Plugin, Secret, Transaction, Value, command, hook, reaction, step, viewers_of
+from vtt_bridge.api import (
+    EVERYONE,
+    GMS,
+    Button,
+    Plugin,
+    Secret,
+    Transaction,
+    Value,
+    command,
+    hook,
+    reaction,
+    step,
+    viewers_of,
+)
 from vtt_plugins.contracts import percentile
 from vtt_plugins.contracts._parts import PERSON, has_parts
 from vtt_plugins.contracts.characters import DEAD, Character, CharacterId, Characters, SheetEdit, has_condition
@@ -49,7 +62,11 @@ class HealingPlugin(Plugin, Healing):
     def cure(self, tx: Transaction, target: str, cures: Mapping[str, Cure], source: str) -> None:
         mend_wounds(tx, target, cures, source)
 
-    @command("healing.first_aid", role="player")
+    @command(
+        "healing.first_aid",
+        role="player",
+        button=Button("First aid", PERSON, rolls=True, lead=["target", "location", "equipment"]),
+    )
     def first_aid(self, tx: Transaction, params: FirstAidParams) -> Roll:
         """Roll Mind and First Aid against a location's damage, once for each hit that it took."""
         attempt = treatment.begin_first_aid(tx, params, self.settings)
@@ -63,7 +80,9 @@ class HealingPlugin(Plugin, Healing):
         elif state.location in tx.use(Wounds).locations(tx, state.target):
             tx.use(Wounds).mark(tx, state.target, {state.location: Harm(shock=1)}, hit=False)
 
-    @command("healing.medicine", role="player")
+    @command(
+        "healing.medicine", role="player", button=Button("Medicine", PERSON, rolls=True, lead=["target", "location"])
+    )
     def medicine(self, tx: Transaction, params: MedicineParams) -> Roll:
         """Roll Mind and Medicine. After 5 minus width hours, height Killing at one location turns to Shock."""
         attempt, state = treatment.begin_medicine(tx, params)
@@ -79,7 +98,7 @@ class HealingPlugin(Plugin, Healing):
         with tx.aside(viewers_of(state.doctor) if state.doctor and tx.subject(state.doctor) else EVERYONE):
             treatment.treat(tx, state, Cure(softened=state.points), "medicine")
 
-    @command("healing.rest")
+    @command("healing.rest", button=Button("Heal by rest", PERSON, rolls=True, lead=["kind"]))
     def rest(self, tx: Transaction, params: RestParams) -> None:
         """Give a night's or a week's rest at once, without moving the clock."""
         rest_at_once(tx, params, self.settings)
@@ -118,7 +137,7 @@ class HealingPlugin(Plugin, Healing):
     def _announce_long_rests(self, tx: Transaction, event: Advanced) -> None:
         nights.announce_tallies(tx)
 
-    @command("healing.restore")
+    @command("healing.restore", button=Button("Heal", [percentile.WOUND_POINTS]))
     def restore(self, tx: Transaction, params: RestoreParams) -> None:
         """Give a percentile character wound points back. The result has how many `points` it took."""
         find_patient(tx, params.target, percentile.WOUND_POINTS)

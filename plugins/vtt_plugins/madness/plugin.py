@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from vtt_bridge.api import (
+    Button,
     InvalidParams,
     Name,
     Plugin,
@@ -70,7 +71,7 @@ class MadnessPlugin(Plugin, Madness):
     requires = (Characters, Percentile)
     settings: MadnessSettings
 
-    @command("madness.check", role="player")
+    @command("madness.check", role="player", button=Button("Madness check", [GAUGES], rolls=True))
     def check_command(self, tx: Transaction, params: CheckParams) -> Outcome:
         """Face a shock. A success hardens the gauge; a failure marks it, and the owner chooses a reaction."""
         characters = tx.use(Characters)

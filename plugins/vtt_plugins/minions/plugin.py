@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from vtt_bridge.api import Adjustment, Name, Plugin, Refused, Transaction, Value, adjust, command, hook, step
+from vtt_bridge.api import Adjustment, Button, Name, Plugin, Refused, Transaction, Value, adjust, command, hook, step
 from vtt_plugins.contracts import pools
 from vtt_plugins.contracts._parts import with_parts
 from vtt_plugins.contracts.characters import Character, CharacterId, Characters, SheetEdit, SheetPart
@@ -39,7 +39,7 @@ class MinionsPlugin(Plugin):
     events = (rules.Removed, rules.Mastered)
     settings: MinionSettings
 
-    @command("minions.check", role="player")
+    @command("minions.check", role="player", button=Button("Check", [TRAINING], rolls=True))
     def check(self, tx: Transaction, params: CheckParams) -> Roll | dict[str, object]:
         """Roll a group's dice against its Command or Skill rating. To attack with it, use ore.attack or a round."""
         characters = tx.use(Characters)

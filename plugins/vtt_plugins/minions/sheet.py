@@ -65,8 +65,8 @@ class Training(Value):
     """Tasks that the group does without rolling."""
 
 
-HEADCOUNT = SheetPart("sheet.headcount", Headcount, if_shown, systems=(SYSTEM,))
-TRAINING = SheetPart("sheet.training", Training, owner_of, systems=(SYSTEM,), borrows=(GEAR,))
+HEADCOUNT = SheetPart("sheet.headcount", Headcount, if_shown, systems=(SYSTEM,), system_title="Wild Talents minions")
+TRAINING = SheetPart("sheet.training", Training, owner_of, systems=(SYSTEM,), borrows=(GEAR,), title="Training")
 
 
 class Naming(Value):

@@ -1,6 +1,19 @@
 """The miracles plugin's methods, step and hooks."""
 
-from vtt_bridge.api import Adjustment, Name, Plugin, Transaction, Value, command, hook, look_up, owner_of, query, step
+from vtt_bridge.api import (
+    Adjustment,
+    Button,
+    Name,
+    Plugin,
+    Transaction,
+    Value,
+    command,
+    hook,
+    look_up,
+    owner_of,
+    query,
+    step,
+)
 from vtt_plugins.contracts._parts import with_parts
 from vtt_plugins.contracts.characters import CharacterId, Characters
 from vtt_plugins.contracts.clock import Clock
@@ -59,7 +72,7 @@ class MiraclesPlugin(Plugin, Powers):
         power = self.power(tx, with_parts(tx, tx.use(Characters).actor(tx, params.character), POWERS).id, params.power)
         return Measured(**dict(power), **dict(measure(power, self.settings)))
 
-    @command("miracle.use", role="player")
+    @command("miracle.use", role="player", button=Button("Use a power", [POWERS], rolls=True, lead=["power", "target"]))
     def use(self, tx: Transaction, params: UseParams) -> Roll:
         """Roll a Useful or healing Miracle. To attack with one, name it as the weapon."""
         characters = tx.use(Characters)

@@ -52,7 +52,14 @@ class Frame(Value):
     """The wound boxes that each part starts with."""
 
 
-FRAME = SheetPart("sheet.frame", Frame, if_shown, systems=(SYSTEM,), borrows=(BUILD, INJURIES, GEAR))
+FRAME = SheetPart(
+    "sheet.frame",
+    Frame,
+    if_shown,
+    systems=(SYSTEM,),
+    borrows=(BUILD, INJURIES, GEAR),
+    system_title="Wild Talents object",
+)
 
 
 class ObjectsPlugin(Plugin):

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Mapping
 
 from vtt_bridge.api import (
+    Button,
     Call,
     InvalidParams,
     Plugin,
@@ -80,7 +81,7 @@ class OreDamagePlugin(Plugin, Damage):
         body = tx.use(Wounds).locations(tx, wearer) if layers else {}
         return [armor.filled_in(layer, self.settings.armor, body) for layer in layers]
 
-    @command("ore.attack", role="player")
+    @command("ore.attack", role="player", button=Button("Attack", [GEAR], rolls=True, lead=["target", "weapon"]))
     def attack(self, tx: Transaction, params: AttackParams) -> Roll:
         """Roll an attack outside a combat round. Its set's width gives the damage, and its height the location."""
         characters = tx.use(Characters)
@@ -124,7 +125,10 @@ class OreDamagePlugin(Plugin, Damage):
         ):
             self.strike(tx, blow.but(set=dice))
 
-    @command("ore.damage")
+    @command(
+        "ore.damage",
+        button=Button("Damage", [GEAR], lead=["location", "shock", "killing", "weapon", "width", "height"]),
+    )
     def damage(self, tx: Transaction, params: DamageParams) -> None:
         """Deal damage with no attack roll. The result has the `location`, `shock` and `killing` that got through."""
         target = tx.use(Characters).target(tx, params.target)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from vtt_bridge.api import Call, InvalidParams, Later, Plugin, Transaction, check, command, hook, notation, step
+from vtt_bridge.api import Button, Call, InvalidParams, Later, Plugin, Transaction, check, command, hook, notation, step
 from vtt_plugins.contracts import _offering
 from vtt_plugins.contracts._able_to_roll import check_able_to_roll
 from vtt_plugins.contracts._parts import has_parts, with_parts
@@ -48,7 +48,9 @@ class OrePoolsPlugin(Plugin, Pools):
     settings_table = "ore"
     settings: PoolSettings
 
-    @command("ore.roll", role="player")
+    @command(
+        "ore.roll", role="player", button=Button("Roll", [ABILITIES], rolls=True, lead=["skill", "stat", "difficulty"])
+    )
     def roll_command(self, tx: Transaction, params: NamedRollParams) -> Roll:
         """Roll a pool, or a character's stat and skill, and look for sets."""
         if params.character is not None:
@@ -123,7 +125,8 @@ class OrePoolsPlugin(Plugin, Pools):
         roll = hand.so_far() if hand.in_the_dark else hand.so_far().but(success=True)
         announce(tx, hand, roll, "a set to choose")
         options = [(each.height, str(each)) for each in offered]
-        data = {"character": attempt.character, "faces": hand.faces, "sets": offered}
+        best = best_set(offered, hand.known_difficulty, None if attempt.also else attempt.wanted)
+        data = {"character": attempt.character, "faces": hand.faces, "sets": offered, "best": best and best.height}
         tx.ask("Which set?", tx.later(self.use_set, hand), to=chooser(attempt), options=options, data=data)
         return result(tx, attempt, roll)
 

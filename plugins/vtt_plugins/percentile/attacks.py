@@ -29,13 +29,28 @@ def shift_of(tx: Transaction, character: str | None) -> int:
 
 
 def shifted(tx: Transaction, chance: Chance, check: Check, settings: PercentileSettings) -> list[Adjustment]:
-    own = shift_of(tx, check.character)
-    exposed = shift_of(tx, check.target) if check.target != check.character else 0
-    total = own + exposed if settings.shifts_add else max(own, exposed)
+    own, exposed = _shifts(tx, check)
     return [
         adjust("the attacker's focus shift", chance=chance.chance + own),
-        adjust("the target's focus shift", chance=chance.chance + total),
+        adjust("the target's focus shift", chance=chance.chance + _together(own, exposed, settings)),
     ]
+
+
+def as_foreseen(tx: Transaction, check: Check, shift: int, settings: PercentileSettings) -> Check:
+    """Adjust an attack for its odds: count a shift that is yet to be declared, and none that the sender cannot see."""
+    own, exposed = _shifts(tx, check)
+    known = exposed if check.target and tx.may_see(owner_of(check.target)) else 0
+    change = _together(max(own, shift), known, settings) - _together(own, exposed, settings)
+    return check.but(modifier=max(-100, min(check.modifier + change, 100)))
+
+
+def _shifts(tx: Transaction, check: Check) -> tuple[int, int]:
+    """The attacker's focus shift, and the target's."""
+    return shift_of(tx, check.character), shift_of(tx, check.target) if check.target != check.character else 0
+
+
+def _together(own: int, exposed: int, settings: PercentileSettings) -> int:
+    return own + exposed if settings.shifts_add else max(own, exposed)
 
 
 def damage(tx: Transaction, attack: Attack, weapon: Weapon, settings: PercentileSettings) -> int:

@@ -9,6 +9,7 @@ from vtt_bridge.api import (
     EVERYONE,
     GMS,
     Adjustment,
+    Button,
     Call,
     InvalidParams,
     Name,
@@ -22,6 +23,7 @@ from vtt_bridge.api import (
     look_up,
     notation,
     owner_of,
+    query,
     reaction,
     step,
 )
@@ -79,6 +81,12 @@ class AttackParams(Value):
     """A focus shift to declare with the attack."""
     modifier: int = Field(default=0, ge=-100, le=100)
     """Added to the chance."""
+
+
+class AttackOdds(Value):
+    chance: int
+    success: float
+    """From 0 to 1."""
 
 
 class DamageParams(Value):
@@ -146,7 +154,11 @@ class PercentilePlugin(Plugin, Percentile):
             hand = rolling.pick_up(tx, check, self.settings)
             return [rolling.as_it_fell(tx, hand, fell, self.settings) for fell in range(1, 101)]
 
-    @command("percentile.roll", role="player")
+    @command(
+        "percentile.roll",
+        role="player",
+        button=Button("Roll", [ABILITIES], rolls=True, lead=["skill", "stat", "modifier"]),
+    )
     def roll_command(self, tx: Transaction, params: RollParams) -> Roll:
         """Roll percentile dice against a chance, or against a character's skill or stat."""
         if params.character is not None:
@@ -159,9 +171,25 @@ class PercentilePlugin(Plugin, Percentile):
     def _report(self, tx: Transaction, state: Value, roll: Roll) -> Roll:
         return roll
 
-    @command("percentile.attack", role="player")
+    @command("percentile.attack", role="player", button=Button("Attack", [ABILITIES], rolls=True))
     def attack(self, tx: Transaction, params: AttackParams) -> Roll:
         """Attack, as a stressed roll, and wound the target on a success. A GM's result has `damage`."""
+        attacker, target, check, swing = self._aim(tx, params)
+        if self.settings.secret_attacks and target.owner:
+            tx.conceal("blind")
+        self._shift(tx, attacker, params.shift)
+        roll: Roll = self.roll_then(tx, check, tx.later(self._land, swing))
+        return roll
+
+    @query("percentile.attack_odds", role="player")
+    def _attack_odds(self, tx: Transaction, params: AttackParams) -> AttackOdds:
+        """Get the chance of an attack. It leaves out a target's focus shift, unless this seat may see that."""
+        _, _, check, _ = self._aim(tx, params)
+        rolls = self.outcomes(tx, attacks.as_foreseen(tx, check, params.shift, self.settings))
+        return AttackOdds(chance=rolls[0].chance, success=sum(roll.success for roll in rolls) / len(rolls))
+
+    def _aim(self, tx: Transaction, params: AttackParams) -> tuple[Character, Character, Check, Swing]:
+        """Check an attack, and return its attacker, its target, its roll and what lands if that succeeds."""
         characters = tx.use(Characters)
         attacker = with_parts(tx, characters.actor(tx, params.character), ABILITIES)
         target = with_parts(tx, characters.target(tx, params.target), WOUND_POINTS)
@@ -170,16 +198,11 @@ class PercentilePlugin(Plugin, Percentile):
         abilities = ABILITIES.of(tx, attacker.id)
         if not weapon.unarmed:
             characters.check_carried(tx, attacker, name or "a weapon made up of traits", abilities.weapons)
-        if self.settings.secret_attacks and target.owner:
-            tx.conceal("blind")
-        self._shift(tx, attacker, params.shift)
         usual = weapon.skill or ("firearms" if weapon.firearm else "struggle")
         skill = params.skill or (name if name in abilities.skills else usual)
         check = Check(character=attacker.id, skill=skill, modifier=params.modifier, action="attack", target=target.id)
-        check = check.but(weapon=name)
         swing = Swing(character=attacker.id, target=target.id, name=name, weapon=weapon)
-        roll: Roll = self.roll_then(tx, check, tx.later(self._land, swing))
-        return roll
+        return attacker, target, check.but(weapon=name), swing
 
     @step("percentile.land")
     def _land(self, tx: Transaction, swing: Swing, roll: Roll) -> Roll:
@@ -196,7 +219,7 @@ class PercentilePlugin(Plugin, Percentile):
         if is_down(tx, event.character):
             tx.withdraw(self._land, lambda swing: swing.character == event.character)
 
-    @command("percentile.shift", role="player")
+    @command("percentile.shift", role="player", button=Button("Focus shift", [ABILITIES]))
     def shift(self, tx: Transaction, params: ShiftParams) -> Shift:
         """Declare a focus shift ahead of attacking."""
         characters = tx.use(Characters)
@@ -205,7 +228,7 @@ class PercentilePlugin(Plugin, Percentile):
         self._shift(tx, character, params.shift)
         return Shift(character=character.id, shift=attacks.shift_of(tx, character.id))
 
-    @command("percentile.damage")
+    @command("percentile.damage", button=Button("Damage", [WOUND_POINTS]))
     def damage(self, tx: Transaction, params: DamageParams) -> None:
         """Take wound points from a character, for harm that no attack roll caused."""
         target = with_parts(tx, tx.use(Characters).target(tx, params.target), WOUND_POINTS)

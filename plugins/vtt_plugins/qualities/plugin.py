@@ -1,6 +1,6 @@
 """The qualities plugin's methods, steps and hooks."""
 
-from vtt_bridge.api import GMS, Adjustment, Plugin, Refused, Settings, Transaction, adjust, command, hook, step
+from vtt_bridge.api import GMS, Adjustment, Button, Plugin, Refused, Settings, Transaction, adjust, command, hook, step
 from vtt_plugins.contracts._parts import has_parts, with_parts
 from vtt_plugins.contracts.characters import DEAD, Character, CharacterIds, Characters, SheetEdit, has_condition
 from vtt_plugins.contracts.clock import Clock, Span
@@ -47,7 +47,7 @@ class QualitiesPlugin(Plugin, WeaponQualities):
             else:
                 self.daze(tx, blow.target, landed.width, chemical=arms.chemical)
 
-    @command("area.blast")
+    @command("area.blast", button=Button("Blast", [ABILITIES], rolls=True, lead=["caught", "weapon", "area"]))
     def blast_command(self, tx: Transaction, params: area.BlastParams) -> None:
         """Set off an Area with no attacker and no direct hit."""
         area.set_off(tx, params)

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from vtt_bridge.api import (
     EVERYONE,
+    Button,
     Event,
     Kind,
     Later,
@@ -60,13 +61,13 @@ class ScenesPlugin(Plugin):
     kinds = (PASSING,)
     events = (SessionStarted, SceneStarted)
 
-    @command("session.start")
+    @command("session.start", button=Button("New session"))
     def start_session(self, tx: Transaction, params: StartParams) -> None:
         """Begin a session of play, and with it a scene. Fields of packs refill, and passing conditions end."""
         tx.emit(SessionStarted(title=params.title), _begins("session", params), to=EVERYONE)
         _end(tx, "session", "scene")
 
-    @command("scene.start")
+    @command("scene.start", button=Button("New scene"))
     def start_scene(self, tx: Transaction, params: StartParams) -> None:
         """Begin a scene. Fields of packs that refill by the scene do so, and conditions that last one end."""
         tx.emit(SceneStarted(title=params.title), _begins("scene", params), to=EVERYONE)

@@ -3,7 +3,20 @@
 from collections.abc import Mapping
 from typing import Any, Literal
 
-from vtt_bridge.api import GMS, Adjustment, Plugin, Refused, Transaction, adjust, check, command, hook, reaction, step
+from vtt_bridge.api import (
+    GMS,
+    Adjustment,
+    Button,
+    Plugin,
+    Refused,
+    Transaction,
+    adjust,
+    check,
+    command,
+    hook,
+    reaction,
+    step,
+)
 from vtt_plugins.contracts._parts import with_parts
 from vtt_plugins.contracts.characters import Character, Characters, Conditions, SheetEdit, SheetPart
 from vtt_plugins.contracts.clock import Clock, Span
@@ -50,14 +63,14 @@ class WillpowerPlugin(Plugin, Willpower):
             # A loss of nothing trims the earmarks to the points that are really there.
             tx.put(WILL, character.id, ledger.after_loss(WILL.of(tx, character.id), 0))
 
-    @command("willpower.gain")
+    @command("willpower.gain", button=Button("Award Willpower", [WILL]))
     def gain_command(self, tx: Transaction, params: messages.GainParams) -> Will:
         """Award Willpower for a Motivation, for heroism, or for a spectacular performance."""
         return self.gain(
             tx, with_parts(tx, tx.use(Characters).actor(tx, params.character), WILL).id, params.points, params.reason
         )
 
-    @command("willpower.lose")
+    @command("willpower.lose", button=Button("Take Willpower", [WILL]))
     def lose_command(self, tx: Transaction, params: messages.LoseParams) -> Will:
         """Take Willpower away. What it cannot cover comes off Base Will."""
         return awards.penalize(tx, params)
@@ -103,19 +116,19 @@ class WillpowerPlugin(Plugin, Willpower):
         will = tx.get(WILL, character)
         return rules.weakened(strength, will) if will else None
 
-    @command("willpower.gift", role="player")
+    @command("willpower.gift", role="player", button=Button("Give Willpower", [WILL], lead=["target", "points"]))
     def gift(self, tx: Transaction, params: messages.GiftParams) -> Will:
         """Give Willpower to another character."""
         return spending.give(tx, params)
 
-    @command("willpower.improve")
+    @command("willpower.improve", button=Button("Improve", [WILL]))
     def improve(self, tx: Transaction, params: messages.ImproveParams) -> Will:
         """Add dice to one stat, skill or power, at a price that the GM names."""
         id = spender(tx, params.character, "improve").id
         spending.add_dice(tx, id, params)
         return self.spend(tx, id, params.points, "improvement")
 
-    @command("willpower.inspiration", role="player")
+    @command("willpower.inspiration", role="player", button=Button("Inspiration", [WILL]))
     def inspiration(self, tx: Transaction, params: SpendParams) -> Will:
         """Buy a bonus die, at a point each, for the character's next roll."""
         id = spender(tx, params.character, "buy Inspiration", "roll").id
@@ -161,7 +174,7 @@ class WillpowerPlugin(Plugin, Willpower):
         """Close the round for shaking off. A rest does not move the clock, but the round is surely over."""
         tx.delete(THIS_ROUND, event.target)
 
-    @command("willpower.shake_off", role="player")
+    @command("willpower.shake_off", role="player", button=Button("Shake it off", [WILL]))
     def shake_off(self, tx: Transaction, params: messages.ShakeOffParams) -> Will:
         """Buy off damage that a location took this round."""
         awake = not self.settings.shake_off_revives
@@ -208,7 +221,7 @@ class WillpowerPlugin(Plugin, Willpower):
     def wounds_aftermath(self, tx: Transaction, results: Conditions, target: str) -> Adjustment | None:
         return endurance.held_off(tx, target, results.conditions)
 
-    @command("willpower.trauma", role="player")
+    @command("willpower.trauma", role="player", button=Button("Trauma check", [WILL], rolls=True, lead=["difficulty"]))
     def trauma(self, tx: Transaction, params: messages.TraumaParams) -> Roll | dict[str, bool]:
         """Roll Command and Stability. On a failure the owner withdraws and loses half, or stays and loses all."""
         characters = tx.use(Characters)

@@ -32,6 +32,8 @@ class Config(Value):
     """Plugins of your own in place of built-in ones, as in { healing = "gritty" }."""
     player_dice: bool = False
     """Let players type in the faces of real dice."""
+    players_edit: bool = False
+    """Let players change the stats, skills, powers and gear on their own sheets."""
     open_methods: list[str] = Field(default_factory=list)
     """GM methods that players may call too."""
     settings: dict[Name, dict[Name, Any]] = Field(default_factory=dict)

@@ -53,6 +53,7 @@ def add_events(rules: Rules, name: str, plugins: Classes) -> None:
 def add_kinds(rules: Rules, name: str, plugins: Classes, disabled: Collection[str]) -> None:
     """Add one plugin's kinds. A name that is in use is refused, and one that a disabled plugin uses gets a warning."""
     for kind in declared(plugins[name], "kinds"):
+        rules.kinds_by_plugin.setdefault(name, []).append(kind.name)
         if kind.name in (SUBJECT, CHOICE) or kind.name.startswith(BOOKKEEPING):
             raise CampaignError(f"in the plugin {name}, the kind name {kind.name} is taken; choose another")
         if (earlier := rules.kinds.setdefault(kind.name, kind)) is not kind:

@@ -97,6 +97,7 @@ def load_rules(folder: Path, drafts: Drafts = AS_SAVED) -> Rules:
     check_names(file, config.settings, {**built_in_plugins(), **classes})
     rules = Rules(
         player_dice=config.player_dice,
+        players_edit=config.players_edit,
         providers=contract_proxies(providers, plugins),
         sources={KERNEL: BUILT_IN, **chosen.sources},
         warnings=[*chosen.warnings, *merged.warnings],

@@ -13,6 +13,7 @@ from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.loader.guards import behind_guard
 from vtt_bridge.host.loader.released import Sort, gives_way, is_new
 from vtt_bridge.host.loader.source_lines import written_at
+from vtt_bridge.kernel.names import unknown
 from vtt_bridge.kernel.plugins.declarations import MARK, MethodMark, NotationMark, Plugin, ReactionMark, StepMark
 from vtt_bridge.kernel.plugins.rules import KERNEL, Method, Owned, Rules, Signature, Step, is_built_in
 from vtt_bridge.kernel.request import NoParams, Options
@@ -54,7 +55,7 @@ def add_marked(
         match mark:
             case MethodMark():
                 _check_free("method", mark.name, code, rules.methods)
-                method = _method(rules, code, mark, mark.name in opened)
+                method = _method(rules, code, mark, opened=mark.name in opened, inherited=built_in)
                 guard = getattr(plugin, "_player_guards", {}).get(mark.name) if built_in else None
                 rules.methods[mark.name] = behind_guard(method, guard, mark.name in opened) if guard else method
             case StepMark():
@@ -112,7 +113,7 @@ def _check_free(what: str, name: str, code: Owned, taken: dict[str, Method] | di
         raise CampaignError(f"the plugins {other} and {plugin} both define the {what} {name}; rename or disable one")
 
 
-def _method(rules: Rules, code: Owned, mark: MethodMark, opened: bool) -> Method:
+def _method(rules: Rules, code: Owned, mark: MethodMark, *, opened: bool, inherited: bool) -> Method:
     where = f"in the plugin {code.plugin}{written_at(code.function)}, the method {mark.name}"
     if is_reserved(mark.name) and code.plugin != KERNEL:
         raise CampaignError(f"{where} has a name that the server keeps; it needs a name of its own, such as luck.spend")
@@ -130,7 +131,12 @@ def _method(rules: Rules, code: Owned, mark: MethodMark, opened: bool) -> Method
         result=result,
         makes_entry=mark.makes_entry,
         more_params=tuple(mark.more_params(list(rules.kinds.values()))) if mark.more_params else (),
+        button=mark.button,
     )
+    # A subclass of a built-in plugin may have given the method other params.
+    for param in mark.button.lead if mark.button and not inherited else ():
+        if param not in (known := [*params.model_fields, *signature.more_names]):
+            raise CampaignError(f"{where} has a button whose lead names an {unknown('param', param, known)}")
     return Method(signature, code, bool(types), mark.makes_entry and mark.role == "player")
 
 

@@ -44,6 +44,27 @@ class Rows:
     rows: Mapping[str, Any]
 
 
+@dataclass(frozen=True)
+class Button:
+    """How a page offers a command: on sheets if it has a `character` or a `target` param, and else among the tools.
+
+    Attributes:
+        title: the words on the button.
+        needs: the sheet parts that a character must have for it. These keep it off other games' sheets.
+        rolls: whether it rolls dice, and so takes the page's choice of secrecy and any real dice.
+        lead: the few params to ask for first. The rest are folded away.
+    """
+
+    title: str
+    needs: Sequence[Kind[Any]] = ()
+    rolls: bool = False
+    lead: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if isinstance(self.lead, str) or not all(isinstance(each, Kind) for each in self.needs):
+            raise TypeError('a Button takes lists, as in Button("Attack", needs=[SHEET], lead=["target"])')
+
+
 class Declarer:
     """What plugins and contracts can both bring to a campaign. A subclass adds to what its bases declare.
 
@@ -90,6 +111,7 @@ class MethodMark:
     role: Role
     makes_entry: bool
     more_params: MoreParams | None = None
+    button: Button | None = None
 
 
 @dataclass(frozen=True)
@@ -108,15 +130,18 @@ class NotationMark:
     example: str
 
 
-def command(name: str, *, role: Role = "gm", more_params: MoreParams | None = None) -> Callable[[F], F]:
+def command(
+    name: str, *, role: Role = "gm", more_params: MoreParams | None = None, button: Button | None = None
+) -> Callable[[F], F]:
     """Offer `function(tx, params)` as a method that makes an entry.
 
     Args:
         role: `"player"` opens it to players. Overlays can never call a command.
         more_params: given the campaign's kinds, returns types whose fields the method also takes and
             checks by itself. They arrive in `tx.more_params`.
+        button: how the table page offers it.
     """
-    return _decorator_for(MethodMark(name, role, True, more_params))
+    return _decorator_for(MethodMark(name, role, True, more_params, button))
 
 
 def query(name: str, *, role: Role = "gm") -> Callable[[F], F]:

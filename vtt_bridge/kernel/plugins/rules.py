@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter
 
 from vtt_bridge.kernel.names import name_key, unknown
+from vtt_bridge.kernel.plugins.declarations import Button
 from vtt_bridge.kernel.plugins.renaming import Renamed
 from vtt_bridge.kernel.plugins.tables import Table
 from vtt_bridge.kernel.state.documents import Kind
@@ -62,6 +63,7 @@ class Signature:
     """Checked by the method itself."""
     extra_params: tuple[type[Value], ...] = ()
     """Added by other plugins."""
+    button: Button | None = None
 
     @cached_property
     def more_names(self) -> frozenset[str]:
@@ -106,6 +108,8 @@ class Rules:
     notations: list[tuple[str, Owned]] = field(default_factory=list)
     providers: dict[type, Any] = field(default_factory=dict)
     kinds: dict[str, Kind[Any]] = field(default_factory=dict)
+    kinds_by_plugin: dict[str, list[str]] = field(default_factory=dict)
+    """The names of the kinds that each plugin declares."""
     events: dict[str, type[Event]] = field(default_factory=dict)
     tables: dict[str, Table] = field(default_factory=dict)
     sources: dict[str, str] = field(default_factory=dict)
@@ -114,6 +118,7 @@ class Rules:
     """For each pack, those that it needs, or whose fields or actions it uses."""
     warnings: list[str] = field(default_factory=list)
     player_dice: bool = False
+    players_edit: bool = False
     methods_off: frozenset[str] = frozenset()
     """The methods that the campaign's settings have taken out of `methods`."""
     renamed: Renamed = field(default_factory=dict)

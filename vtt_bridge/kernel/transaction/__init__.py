@@ -76,7 +76,7 @@ class Transaction:
         self._extra: JsonObject = {}
         self._method = request.method.signature.name
         self._player = seat.name if seat.role == "player" else None
-        self._by_hand = bool(options.dice)
+        self._has_typed_dice = self._by_hand = bool(options.dice)
         self._follows: int | None = None
         self._reads_left = sys.maxsize
         self._event_secrets: Sequence[Secret] = ()
@@ -126,6 +126,11 @@ class Transaction:
         """Every table in the campaign's settings, by a name such as `game.table`. A table's `row` has added columns."""
         return self._rules.tables
 
+    @property
+    def players_edit(self) -> bool:
+        """Whether the campaign lets players change the numbers and the gear on their own sheets."""
+        return self._rules.players_edit
+
     # Dice and params
 
     def roll(self, count: int, sides: int) -> list[int]:
@@ -136,7 +141,11 @@ class Transaction:
         """
         if not (type(count) is type(sides) is int and 0 <= count <= MOST_DICE and 1 <= sides <= 1_000_000):
             raise ValueError(f"cannot roll {count}d{sides}")
-        return self._dice(count, sides) if count else []
+        if not count:
+            return []
+        # An answer takes the mark over from the command that asked, but only until it rolls dice of its own.
+        self._by_hand = self._has_typed_dice
+        return self._dice(count, sides)
 
     def extra(self, model: type[V]) -> V:
         """An `ExtraParams` as this command, or the one that asked its choice, was sent it. Otherwise its defaults."""

@@ -10,7 +10,7 @@ CLIENTS = _PACKAGE / "_clients" if (_PACKAGE / "_clients").is_dir() else _PACKAG
 
 Stamp = tuple[tuple[str, int, int], ...]
 
-_FOLDERS = ("js", "parts", "table", "overlay", "owlbear")
+_FOLDERS = ("js", "parts", "games", "table", "overlay", "owlbear")
 # Not `mimetypes`, which on Windows reads the registry, where .js is often text/plain.
 ASSET_TYPES = {
     ".js": "text/javascript; charset=utf-8",
@@ -28,11 +28,14 @@ def find_asset(name: str) -> Path | None:
 
 def stamp(*folders: str) -> Stamp:
     """Return a value that changes when a file in these folders does, as a key for caching what is built from them."""
-    found = []
+    found: list[tuple[str, int, int]] = []
     for folder in folders:
         with os.scandir(CLIENTS / folder) as entries:
-            files = [(entry.path, entry.stat()) for entry in entries if _is_own_file(entry)]
-        found += [(path, each.st_mtime_ns, each.st_size) for path, each in files]
+            for entry in entries:
+                if _is_own_file(entry):
+                    found.append((entry.path, entry.stat().st_mtime_ns, entry.stat().st_size))
+                elif entry.is_dir(follow_symlinks=False):
+                    found += stamp(f"{folder}/{entry.name}")
     return tuple(sorted(found))
 
 

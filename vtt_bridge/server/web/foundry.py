@@ -17,7 +17,7 @@ from vtt_bridge.server.web.headers import respond_with_file
 
 MANIFEST_PATH, ARCHIVE_PATH = "/foundry/module.json", "/foundry/module.zip"
 
-_FOLDERS = ("foundry", "js", "parts")
+_FOLDERS = ("foundry", "js", "parts", "games")
 _TEMPLATE = "foundry/module.json"
 # Neither holds a secret.
 _OPEN = {"Access-Control-Allow-Origin": "*"}

@@ -59,7 +59,7 @@ def _file(request: Request, path: str, address: Address) -> Response | None:
         return foundry.answer(request, path, address)
     if path == "/overlay.html":
         saved = {"Content-Disposition": 'attachment; filename="overlay.html"'}
-        return respond_with_file(request, _overlay(files.stamp("js", "parts", "overlay")), _HTML, saved)
+        return respond_with_file(request, _overlay(files.stamp("js", "parts", "games", "overlay")), _HTML, saved)
     policy = {"Content-Security-Policy": page_policy(request, address, overlay=path == OVERLAY_PATH)}
     if path in _PAGES:
         return respond_with_file(request, (files.CLIENTS / _PAGES[path] / "index.html").read_bytes(), _HTML, policy)

@@ -77,6 +77,8 @@ def _tidied(action: Action, settings: CombatSettings) -> Action:
         names.append("called_shot")
     if action.face and "expert" not in names:
         names.append("expert")
+    if action.action == "dodge":
+        action = action.but(weapon=None)
     return action.but(maneuvers=names)
 
 

@@ -1,8 +1,10 @@
 """Choosing the next action to resolve, and doing what it does."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
-from vtt_bridge.api import InvalidParams, Refused, Secret, Transaction, owner_of
+from vtt_bridge.api import InvalidParams, Refused, Secret, Transaction, Value, owner_of
 from vtt_plugins.combat import holds
 from vtt_plugins.combat.actions import DEFENCES, as_use, on_those_left
 from vtt_plugins.combat.declare.plans import check_able, check_free, power_for
@@ -11,7 +13,7 @@ from vtt_plugins.combat.resolve import attacks, contests, defenses, rules
 from vtt_plugins.combat.resolve.turn import Turn
 from vtt_plugins.combat.secrecy import privy_to, witnesses
 from vtt_plugins.combat.settings import CombatSettings
-from vtt_plugins.combat.state import PLAN, change_edge, edge_of
+from vtt_plugins.combat.state import PLAN, Plan, change_edge, edge_of
 from vtt_plugins.contracts.characters import Characters, has_condition
 from vtt_plugins.contracts.pools import DiceSet
 from vtt_plugins.contracts.powers import Powers
@@ -21,31 +23,68 @@ from vtt_plugins.contracts.wording import counted
 MOST_AIM = 2
 
 
+class Waiting(Value):
+    """An action that has yet to resolve."""
+
+    character: str
+    index: int
+    """Its place among the fighter's declared actions, from 0."""
+    action: str
+    target: str | None
+    set: DiceSet | None
+    """The set that it would use now."""
+
+
+class Queue(Value):
+    actions: list[Waiting]
+    """The next to resolve comes first. Each one that resolves can change the rest."""
+
+
+class _Pending(NamedTuple):
+    id: str
+    plan: Plan
+    at: int
+    dice: DiceSet | None
+
+
 def resolve_next(tx: Transaction, fighters: Sequence[str], settings: CombatSettings) -> bool:
     """Resolve one action, or return False if none is left. Fighters come in the order that breaks full ties."""
+    if pending := _in_order(tx, fighters, settings):
+        _resolve(Turn(tx, *pending[0], settings))
+    return bool(pending)
+
+
+def queue(tx: Transaction, fighters: Sequence[str], settings: CombatSettings) -> Queue:
+    """List the actions that are left, in the order that `resolve_next` would take them."""
+    turns = [Turn(tx, *each, settings) for each in _in_order(tx, fighters, settings)]
+    return Queue(
+        actions=[
+            Waiting(character=turn.id, index=turn.at, action=turn.action.action, target=turn.target, set=turn.dice)
+            for turn in turns
+        ]
+    )
+
+
+def _in_order(tx: Transaction, fighters: Sequence[str], settings: CombatSettings) -> list[_Pending]:
     plans = {id: plan for id in fighters if (plan := tx.get(PLAN, id))}
     waiting = [(id, at) for id, plan in plans.items() for at, move in enumerate(plan.moves) if not move.done]
-    if not waiting:
-        return False
-    given = defenses.with_best_defences(tx, plans, settings)
+    given = defenses.with_best_defences(tx, plans, settings) if waiting else {}
+    pending = [_Pending(id, plans[id], at, given[id].get(at)) for id, at in waiting]
+    return sorted(pending, key=partial(_urgency, tx), reverse=True)
 
-    def urgency(pair: tuple[str, int]) -> tuple[int, ...]:
-        """Rank an action: first what needs no set, then suppressing fire, then the sets, and last what has none."""
-        plan, at = plans[pair[0]], pair[1]
-        move, dice = plan.moves[at], given[pair[0]].get(at)
-        if on_those_left(tx, move.action) is None:
-            return (4,)  # It lapses at once, so that it keeps no set from another action.
-        if move.action.action == "move" and plan.doing("stand"):
-            return (-1,)  # Running has to wait for the roll to get up.
-        if not plan.needs_dice(move):
-            return (3,)
-        if move.action.action == "suppress":
-            return (2,)
-        return (1, *rules.precedence(move, dice)) if dice else (0,)
 
-    id, at = max(waiting, key=urgency)
-    _resolve(Turn(tx, id, plans[id], at, given[id].get(at), settings))
-    return True
+def _urgency(tx: Transaction, pending: _Pending) -> tuple[int, ...]:
+    """Rank an action: first what needs no set, then suppressing fire, then the sets, and last what has none."""
+    plan, move = pending.plan, pending.plan.moves[pending.at]
+    if on_those_left(tx, move.action) is None:
+        return (4,)  # It lapses at once, so that it keeps no set from another action.
+    if move.action.action == "move" and plan.doing("stand"):
+        return (-1,)  # Running has to wait for the roll to get up.
+    if not plan.needs_dice(move):
+        return (3,)
+    if move.action.action == "suppress":
+        return (2,)
+    return (1, *rules.precedence(move, pending.dice)) if pending.dice else (0,)
 
 
 def _resolve(turn: Turn) -> None:

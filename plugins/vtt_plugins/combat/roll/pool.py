@@ -14,6 +14,7 @@ from vtt_plugins.contracts.pools import ABILITIES, Attempt, Modifier, Pools, Wan
 from vtt_plugins.contracts.powers import Powers
 from vtt_plugins.contracts.wounds import Wounds
 
+MOVING_TARGET = Modifier(reason="a moving target", dice=-1)
 _SUPPRESSION_POOL = "2d"
 _SKILLS = {"dodge": "dodge", "block": "block", "feint": "lie", "escape": "brawling", "stand": "athletics"}
 
@@ -125,7 +126,7 @@ def _attack(tx: Transaction, fighter: Character, plan: Plan, action: Action, set
         modifiers.append(Modifier(reason=f"{name.replace('_', ' ')} range", **dict(row)))
     theirs = tx.get(PLAN, str(action.target))
     if action.target_moving or (theirs and theirs.running):
-        modifiers.append(Modifier(reason="a moving target", dice=-1))
+        modifiers.append(MOVING_TARGET)
     if action.sniping and settings.sniper_die_on_top:
         modifiers.append(Modifier(reason="sniping", dice=1))
     return attempt.but(modifiers=modifiers, aim=int(action.sniping and not settings.sniper_die_on_top))

@@ -37,6 +37,8 @@ class NewCampaign(Value):
 class ConfigureParams(Value):
     player_dice: bool | None = None
     """Let players type in the faces of real dice."""
+    players_edit: bool | None = None
+    """Let players change the stats, skills, powers and gear on their own sheets."""
     settings: JsonObject | None = None
     """A merge patch over `[settings]`, such as {"ore": {"cap": 12}}. Null takes a key out of the file."""
 

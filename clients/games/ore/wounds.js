@@ -1,7 +1,7 @@
 // The hit-location figure, and its boxes.
 
-import { classes, h, svg } from "./dom.js";
-import { titled } from "./words.js";
+import { classes, h, svg } from "../../parts/dom.js";
+import { titled } from "../../parts/words.js";
 
 /** @typedef {{ boxes: number, shock: number, killing: number }} Boxes */
 /** @typedef {Record<string, Boxes>} Wounds */
