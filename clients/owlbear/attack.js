@@ -1,7 +1,9 @@
 // "Attack this". Clicking a token selects it, so the attacker is whoever was picked before.
 
 import { gameOf } from "../parts/characters.js";
-import { roundsIn } from "../parts/rounds.js";
+import { h } from "../parts/dom.js";
+import { button } from "../table/controls.js";
+import { openDialog } from "../table/dialog.js";
 import { openMethod } from "../table/forms/method.js";
 import { notify } from "../table/notices.js";
 
@@ -10,7 +12,7 @@ import { notify } from "../table/notices.js";
 
 /**
  * @param {Table} table @param {Character} target @param {string[]} recent
- * @returns {Character | undefined} The attacker, unless the form has to ask.
+ * @returns {Character | undefined} The attacker, unless the user has to be asked.
  */
 export function openAttack(table, target, recent) {
   const game = gameOf(target);
@@ -18,11 +20,21 @@ export function openAttack(table, target, recent) {
   if (!able.length) return void notify(`You play no character who can attack ${target.name}.`, "fault");
   const attacker =
     recent.map((id) => able.find((each) => each.id === id)).find(Boolean) ?? (able.length === 1 ? able[0] : undefined);
-  const fighters = roundsIn(table.documents).find((round) => round.family === "combat")?.order ?? [];
-  const isInRound = fighters.some(({ character }) => character.id === (attacker ?? target).id);
-  const method = isInRound ? "combat.declare" : `${game}.attack`;
-  if (!table.catalog.has(method)) return void notify(`This campaign does not offer you ${method}.`, "fault");
-  const start = attacker ? { weapon: attacker.sheet.weapons?.[0] } : { character: undefined };
-  openMethod(table, method, attacker && { character: attacker.id }, { target: target.id, ...start });
+  const controls = table.gameOf(target.system);
+  if (attacker && controls) controls.compose(table, attacker, { target: target.id });
+  else if (!table.catalog.has(`${game}.attack`))
+    notify(`This campaign offers you no attack on ${target.name}.`, "fault");
+  else if (attacker) openMethod(table, `${game}.attack`, { character: attacker.id }, { target: target.id });
+  else askWho(table, able, target);
   return attacker;
+}
+
+/** @param {Table} table @param {Character[]} able @param {Character} target */
+function askWho(table, able, target) {
+  const pick = (/** @type {string} */ id) => {
+    dialog.close();
+    openAttack(table, target, [id]);
+  };
+  const buttons = able.map(({ id, name }) => button(name, () => pick(id)));
+  const dialog = openDialog(`Who attacks ${target.name}?`, h("div", "row wrap", buttons));
 }

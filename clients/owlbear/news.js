@@ -1,6 +1,6 @@
 // Notifications and the badge. The host shows them to this player alone.
 
-import { roundPrompts } from "../table/round.js";
+import { countAwaited } from "../table/fight.js";
 import { HOME } from "./room.js";
 import { OBR } from "./sdk.js";
 
@@ -51,5 +51,5 @@ export function beckon(table, room) {
 function waitingFor(table) {
   const owner = table.isGm ? null : table.welcome.seat;
   const choices = [...table.secrets.all("choice").values()].filter((choice) => choice.owner === owner);
-  return choices.length + roundPrompts(table).length;
+  return choices.length + countAwaited(table);
 }

@@ -7,10 +7,10 @@ import { confirmed } from "../table/dialog.js";
 import { linkForm, linkTrouble } from "../table/door.js";
 import { Feed } from "../table/feed/feed.js";
 import { latest } from "../table/feed/latest.js";
+import { fightPanels, fightPrompts } from "../table/fight.js";
 import { notices, notify } from "../table/notices.js";
 import { roller } from "../table/roller.js";
 import { roster } from "../table/roster.js";
-import { roundPanels, roundPrompts } from "../table/round.js";
 import { sheetView } from "../table/sheet/sheet.js";
 import { tools } from "../table/tools.js";
 import { openAttack } from "./attack.js";
@@ -52,7 +52,7 @@ export class Panel {
     table.showSheet = this.#choose;
     const panes = [this.#prompts, this.#side, this.#sheet, new Feed(table).element];
     this.#main = h("main", "table", panes, roller(table), latest(table));
-    document.body.replaceChildren(this.#top, this.#trouble, this.#bar, this.#main, this.#tabs, notices);
+    document.body.replaceChildren(this.#top, this.#trouble, this.#bar, notices, this.#main, this.#tabs);
     table.watch(() => {
       this.#follow();
       this.#grant();
@@ -111,8 +111,8 @@ export class Panel {
     render(this.#top, this.#heading(back || undefined));
     render(this.#trouble, fault && h("p", {}, fault), relink);
     render(this.#bar, this.#tokenView());
-    render(this.#prompts, choiceCards(table), roundPrompts(table));
-    render(this.#side, roundPanels(table, this.#choose), roster(cast, "", shown?.id, this.#choose), tools(table));
+    render(this.#prompts, choiceCards(table), fightPrompts(table));
+    render(this.#side, fightPanels(table, this.#choose), roster(cast, "", shown?.id, this.#choose), tools(table));
     render(this.#sheet, shown ? sheetView(table, shown) : h("p", "hint", "Select a token, or pick one under Table."));
     render(this.#tabs, ["Table", "Sheet", "Feed"].map(this.#tabButton));
     this.#main.dataset.tab = this.#tab;

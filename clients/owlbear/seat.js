@@ -1,5 +1,6 @@
 // How either frame starts: in the room, with a table that follows the pasted link.
 
+import { GAMES } from "../games/controls.js";
 import { Table } from "../table/table.js";
 import { Room, SOCKET } from "./room.js";
 import { Shared } from "./shared.js";
@@ -8,7 +9,7 @@ import { Shared } from "./shared.js";
 export async function takeSeat() {
   const room = await Room.enter();
   const shared = new Shared();
-  const table = new Table(SOCKET);
+  const table = new Table(SOCKET, GAMES);
   const follow = () => {
     const { token } = shared.state;
     if (token && token !== table.token) table.join(token);

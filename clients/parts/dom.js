@@ -1,7 +1,7 @@
 // Making and updating elements. Text only ever becomes text nodes, so nothing that a user wrote is read as markup.
 
 /** @typedef {Node | string | number | false | null | undefined} Leaf */
-/** @typedef {Leaf | Leaf[] | (Leaf | Leaf[])[]} Child */
+/** @typedef {Leaf | unknown[]} Child Lists of children may be nested to any depth. */
 /**
  * Attributes, `on…` handlers, and `style` as an object. `key` identifies an element from one `render` to the next,
  * and `keep` stops `render` from touching what is inside it.
@@ -113,7 +113,7 @@ function restyle(element, old, style) {
 
 /** @param {Child[]} children @returns {ChildNode[]} */
 function nodes(children) {
-  return /** @type {Leaf[]} */ (children.flat(3))
+  return /** @type {Leaf[]} */ (children.flat(Infinity))
     .filter((child) => child || child === 0)
     .map((child) => /** @type {ChildNode} */ (child instanceof Node ? child : document.createTextNode(String(child))));
 }

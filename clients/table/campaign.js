@@ -1,14 +1,13 @@
-// This campaign's switches, making another, and the seats that this browser remembers.
+// Making another campaign, and the seats that this browser remembers.
 
-import { h, render } from "../parts/dom.js";
-import { button, section, toggle } from "./controls.js";
+import { h } from "../parts/dom.js";
+import { button, section } from "./controls.js";
 import { openDialog } from "./dialog.js";
 import { openSeat, seatLinks } from "./door.js";
 import { draftOf } from "./forms/drafts.js";
 import { labelled } from "./forms/fields.js";
 import { requestForm } from "./forms/form.js";
 import { textInput } from "./forms/inputs.js";
-import { inPlainWords } from "./notices.js";
 import { forget } from "./saved.js";
 
 /** @import { Table } from "./table.js" */
@@ -16,24 +15,13 @@ import { forget } from "./saved.js";
 /** @param {Table} table */
 export function openCampaign(table) {
   const { campaign, seat, operator } = table.welcome;
-  const switches = h("div");
-  const fault = h("div", { class: "form-fault", role: "alert" });
-  const allowDice = (/** @type {boolean} */ player_dice) =>
-    table.call("campaign.configure", { player_dice }).then(
-      () => render(fault),
-      (error) => render(fault, inPlainWords(table, error)),
-    );
-  const stop = table.watch(() =>
-    render(switches, toggle("Players may type in real dice", table.catalog.playerDice, allowDice)),
-  );
   const leave = () => {
     forget();
     location.reload();
   };
   const others = !table.isSharing && seatLinks(table);
-  const dialog = openDialog(
+  openDialog(
     campaign,
-    table.isGm && section("This campaign", switches, fault),
     operator && !table.isSharing && section("New campaign", newCampaign(table)),
     others && section("Your other seats", others),
     section(
@@ -46,7 +34,6 @@ export function openCampaign(table) {
       ),
     ),
   );
-  dialog.addEventListener("close", stop);
 }
 
 /** @param {Table} table */
@@ -58,7 +45,7 @@ function newCampaign(table) {
     draft.discard();
     openSeat(table, token);
   };
-  const about = { description: "Letters, digits and hyphens. You go straight to its table, and this one is kept." };
+  const about = { description: "You go straight to its table to choose its game, and this one is kept." };
   const form = requestForm(table, "Create", submit, labelled("name", about, name, true));
   form.addEventListener("input", () => draft.save({ name: name.read() }));
   return form;

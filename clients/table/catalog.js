@@ -1,4 +1,7 @@
-// What this campaign's plugins offer: methods, game systems and tables.
+// What this campaign's plugins offer, as they describe it: methods, game systems, sheet parts and tables.
+
+import { ownValue, spaced, titled } from "../parts/words.js";
+import { resolved } from "./forms/schema.js";
 
 /** @import { Fields } from "../js/types.js" */
 /** @import { Schema } from "./forms/schema.js" */
@@ -7,29 +10,32 @@
  * @property {string} name
  * @property {string} description
  * @property {Schema} params As one object.
+ * @property {string[]} paramNames
+ * @property {{ title: string, needs: string[], rolls: boolean, lead: string[] } | undefined} button
+ * @property {string[]} kinds Those that its plugin declares.
  * @property {boolean} isCommand
  * @property {boolean} isBuiltIn
  * @property {boolean} isOfPack
+ * @property {boolean} isForGms
  * @property {boolean} isGuarded A player may send it only in some cases.
- * @property {string} plugin
  */
 
-import { ownValue } from "../parts/words.js";
-import { resolved } from "./forms/schema.js";
-
 const RANKS = ["overlay", "player", "gm"];
-/** For each game whose stats can be renamed, a stat that the other lacks. */
-const TELLING_STATS = { ore: "coordination", percentile: "soul" };
 
 export class Catalog {
   isLoaded = false;
+  /** Rises whenever the rules may have changed. */
+  version = 0;
   playerDice = false;
+  playersEdit = false;
   /** Examples of typed dice. @type {string[]} */
   notations = [];
   /** Only those that this seat may call. @type {Map<string, Method>} */
   methods = new Map();
   /** The schemas of each system's sheet parts, by kind. @type {Record<string, Record<string, Schema>>} */
   systems = {};
+  /** What people call each system. @type {Record<string, string>} */
+  #titles = {};
   /** @type {Map<string, Promise<Fields>>} */
   #rows = new Map();
   /** The campaign's names for each game's stats. @type {{ telling: string, names: Fields }[]} */
@@ -44,15 +50,17 @@ export class Catalog {
   /** A failure leaves what was known. The next connection tries again. */
   async load() {
     const ask = (/** @type {string} */ method, params = {}) => this.#table.call(method, params).catch(() => undefined);
+    const renamings = this.#table.games.map((game) => game.forms.statNames);
     const [discovered, sheets, ...renamed] = await Promise.all([
       ask("rpc.discover"),
       ask("character.systems"),
-      ...Object.keys(TELLING_STATS).map((game) => ask("table.get", { table: `${game}.stat_names` })),
+      ...renamings.map(({ table }) => ask("table.get", { table })),
     ]);
     if (discovered) this.#takeMethods(discovered);
     if (sheets) this.#takeSystems(sheets);
-    this.#statNames = Object.values(TELLING_STATS).map((telling, at) => ({ telling, names: renamed[at]?.rows ?? {} }));
+    this.#statNames = renamings.map(({ telling }, at) => ({ telling, names: renamed[at]?.rows ?? {} }));
     this.#rows.clear();
+    this.version++;
     // A campaign whose plugins cannot be described still has a feed and sheets to show.
     this.isLoaded = true;
     this.#table.changed();
@@ -63,6 +71,23 @@ export class Catalog {
     return this.methods.has(method);
   }
 
+  /** Whether this seat may use all of a method, and not only what a guard lets through. @param {string} method */
+  isOpen(method) {
+    return this.has(method) && (this.#table.isGm || !this.methods.get(method)?.isGuarded);
+  }
+
+  /** Whether a system's sheets have all of these parts. @param {string} system @param {string[]} kinds */
+  hasParts(system, ...kinds) {
+    return kinds.every((kind) => kind in (ownValue(this.systems, system) ?? {}));
+  }
+
+  /** What people call a system, or a method or a table, whose name may begin with one. @param {string} name */
+  titleOf(name) {
+    const [first, ...rest] = name.split(".");
+    const game = ownValue(this.#titles, first);
+    return game ? [game, spaced(rest.join(" "))].filter(Boolean).join(": ") : titled(name);
+  }
+
   /**
    * The campaign's new name for a stat, if it has one. The keys beside it tell which game's stat it is, if any.
    * @param {string} key @param {unknown[]} among @returns {string | undefined}
@@ -71,12 +96,7 @@ export class Catalog {
     return ownValue(this.#statNames.find(({ telling }) => among.includes(telling))?.names, key);
   }
 
-  /** Whether this seat may use all of a method, and not only what a guard lets through. @param {string} method */
-  isOpen(method) {
-    return this.has(method) && (this.#table.isGm || !this.methods.get(method)?.isGuarded);
-  }
-
-  /** A table's rows, or none if this seat may not read it. @param {string} table */
+  /** A table's rows, or none if this seat may not read it. @param {string} table @returns {Promise<Fields>} */
   rows(table) {
     const name = `${this.#table.isSharing} ${table}`;
     const rows =
@@ -89,6 +109,11 @@ export class Catalog {
     return rows;
   }
 
+  /** The same for a view, which gets none at first and is drawn again. @param {string} table @returns {Fields} */
+  rowsNow(table) {
+    return this.#table.lookUp("table.get", { table }, "").value?.rows ?? {};
+  }
+
   /** @param {Fields} discovered */
   #takeMethods(discovered) {
     const rank = RANKS.indexOf(this.#table.welcome.role);
@@ -96,13 +121,15 @@ export class Catalog {
     const allowed = discovered.methods.filter(
       (/** @type {Fields} */ each) => RANKS.indexOf(each["x-role"]) <= rank && (rank > 0 || !each["x-makes-entry"]),
     );
-    this.methods = new Map(allowed.map((each) => [each.name, methodOf(each, discovered.components.schemas)]));
+    this.methods = new Map(allowed.map((each) => [each.name, methodOf(each, discovered)]));
     this.playerDice = discovered["x-player-dice"];
+    this.playersEdit = discovered["x-players-edit"];
     this.notations = discovered["x-notations"];
   }
 
   /** @param {Fields} sheets */
-  #takeSystems({ systems, parts }) {
+  #takeSystems({ systems, parts, titles = {} }) {
+    this.#titles = titles;
     this.systems = {};
     for (const [system, kinds] of Object.entries(systems)) {
       const schemas = kinds.map((/** @type {string} */ kind) => [kind, resolved(parts[kind], parts[kind].$defs)]);
@@ -111,22 +138,26 @@ export class Catalog {
   }
 }
 
-/** @param {Fields} described @param {Record<string, Schema>} definitions @returns {Method} */
-function methodOf(described, definitions) {
+/** @param {Fields} described @param {Fields} discovered @returns {Method} */
+function methodOf(described, discovered) {
   /** @type {Fields[]} */
   const params = described.params;
   return {
     name: described.name,
     description: described.description,
+    paramNames: params.map(({ name }) => name),
+    button: described["x-button"],
+    kinds: ownValue(discovered["x-kinds"], described["x-plugin"]) ?? [],
     isCommand: described["x-makes-entry"],
     isBuiltIn: described["x-built-in"],
     isOfPack: Boolean(described["x-pack"]),
+    isForGms: described["x-role"] === "gm",
     isGuarded: Boolean(described["x-guarded"]),
-    plugin: described["x-plugin"],
     get params() {
       const properties = params.map(({ name, schema, description }) => [name, { ...schema, description }]);
       const required = params.filter((param) => param.required).map((param) => param.name);
-      return resolved({ type: "object", properties: Object.fromEntries(properties), required }, definitions);
+      const whole = { type: "object", properties: Object.fromEntries(properties), required };
+      return resolved(whole, discovered.components.schemas);
     },
   };
 }

@@ -1,7 +1,7 @@
 // The questions that wait for this seat.
 
 import { diceView, hasDice, verdictView } from "../parts/dice.js";
-import { h, render } from "../parts/dom.js";
+import { h } from "../parts/dom.js";
 import { button, folded } from "./controls.js";
 import { draftOf } from "./forms/drafts.js";
 import { inputFor, labelled } from "./forms/fields.js";
@@ -9,18 +9,32 @@ import { requestForm } from "./forms/form.js";
 import { hintsFor } from "./forms/hints.js";
 import { openMethod } from "./forms/method.js";
 import { formsOf, resolved } from "./forms/schema.js";
-import { rollOptions, spendDice, withFaces } from "./roller.js";
+import { notices } from "./notices.js";
+import { rollOptions, spendDice, withFaces } from "./rolling.js";
 import { act, send } from "./sending.js";
+import { tipFor } from "./tips.js";
 
 /** @import { Choice, Fields } from "../js/types.js" */
 /** @import { Table } from "./table.js" */
 
-const FACES = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10];
+/** The choices that were waiting for this seat when it last looked. @type {string[]} */
+let asked = [];
+
+const SET_DICE = { title: "Set the dice", verb: "Set", rolls: false };
 
 /** Each card keeps what was typed into it for as long as its choice waits. @param {Table} table */
 export function choiceCards(table) {
-  return [...table.secrets.all("choice")].map(([id, /** @type {Choice} */ choice]) => {
-    const isMine = choice.owner === (table.isGm ? null : table.welcome.seat);
+  const seat = table.isGm ? null : table.welcome.seat;
+  /** This seat's own come first. @type {[string, Choice][]} */
+  const choices = [...table.secrets.all("choice")].sort(
+    ([, one], [, other]) => Number(other.owner === seat) - Number(one.owner === seat),
+  );
+  const own = choices.filter(([, { owner }]) => owner === seat);
+  // An old notice would only be in a new question's way.
+  if (own.some(([id]) => !asked.includes(id))) notices.replaceChildren();
+  asked = own.map(([id]) => id);
+  const cards = choices.map(([id, choice]) => {
+    const isMine = choice.owner === seat;
     const content = () => choiceView(table, id, choice);
     const summary = isMine ? "A choice waits for you. Show it, on the shared screen" : `Waiting for ${choice.owner}`;
     const key = `${id} ${table.isSharing} ${JSON.stringify(choice)}`;
@@ -34,13 +48,15 @@ export function choiceCards(table) {
       view,
     );
   });
+  return [...cards, !table.isSharing && tipFor(table, own.map(([, { prompt }]) => prompt).join(" "))];
 }
 
 /** @param {Table} table @param {string} id @param {Choice} choice */
 function choiceView(table, id, choice) {
   const answer = async (/** @type {unknown} */ answer) => {
-    const method = methodRolledBy(choice, answer);
-    const { dice } = method ? withFaces(method, rollOptions()) : /** @type {Fields} */ ({});
+    const rolled = table.games.map((game) => game.methodRolledBy(choice, answer));
+    const method = choice.type === "call.roll" ? choice.data.method : rolled.find(Boolean);
+    const { dice } = method ? withFaces(table, method, rollOptions()) : /** @type {Fields} */ ({});
     await act(table, "choice.answer", { choice: id, answer, dice }, () => dice && spendDice());
   };
   const who = table.character(choice.data.character)?.name;
@@ -53,7 +69,9 @@ function choiceView(table, id, choice) {
   const setDice =
     hasDice(choice.data) &&
     table.catalog.has("choice.set_dice") &&
-    button("Set dice", () => openMethod(table, "choice.set_dice", { choice: id }, { faces }), { class: "quiet small" });
+    button("Set dice", () => openMethod(table, "choice.set_dice", { choice: id }, { faces }, SET_DICE), {
+      class: "quiet small",
+    });
   const options = choice.options.map(({ value, text }) =>
     button(text, () => answer(value), value === "keep" || value === "done" ? {} : { class: "primary" }),
   );
@@ -64,42 +82,11 @@ function choiceView(table, id, choice) {
       h("p", {}, who && !choice.prompt.includes(who) && h("b", {}, `${who}: `), choice.prompt),
       h("div", "row", setDice, cancel),
     ),
-    hasDice(choice.data) && h("div", "roll", diceView(choice.data), verdictView(choice.data)),
-    options.length
-      ? h("div", "row wrap", options)
-      : choice.type === "ore.wiggle" || choice.type === "ore.expert"
-        ? facePicker(choice.data, answer)
-        : answerForm(table, id, choice),
+    table.games.map((game) => game.choiceView?.(choice, answer)).find(Boolean) ?? [
+      hasDice(choice.data) && h("div", "roll", diceView(choice.data), verdictView(choice.data)),
+      options.length ? h("div", "row wrap", options) : answerForm(table, id, choice),
+    ],
   ];
-}
-
-/** The method whose dice an answer may roll, so that real dice go with it. @param {Choice} choice @param {unknown} answer */
-function methodRolledBy({ type, data }, answer) {
-  if (type === "call.roll") return data.method;
-  const mayRoll = type === "ore.expert" || (type.endsWith(".offer") && answer !== "keep");
-  return mayRoll ? `${type.split(".")[0]}.roll` : undefined;
-}
-
-/** One tap for each die. @param {Fields} data @param {(faces: number[]) => Promise<void>} answer */
-function facePicker({ wiggle, experts, best }, answer) {
-  const count = wiggle ?? experts;
-  /** @type {number[]} */
-  let chosen = [];
-  const soFar = h("span", { role: "status" });
-  const choose = (/** @type {number[]} */ faces) => {
-    chosen = faces.length < count ? faces : [];
-    render(
-      soFar,
-      chosen.length > 0 && [
-        `So far: ${chosen.join(", ")} `,
-        button("Start again", () => choose([]), { class: "small" }),
-      ],
-    );
-    if (faces.length === count) answer(faces);
-  };
-  const faces = FACES.map((face) => button(face, () => choose([...chosen, face]), { "aria-label": `Face ${face}` }));
-  const suggested = best && button(`Best: ${best.join(", ")}`, () => answer(best), { class: "primary" });
-  return h("div", "row wrap", suggested, h("div", "faces", faces), soFar);
 }
 
 /** @param {Table} table @param {string} id @param {Choice} choice */

@@ -26,6 +26,17 @@ export function toggle(words, isOn, change) {
   return button([h("span", "track"), words], () => change(!isOn), props);
 }
 
+/** A button that shows whether it is chosen. @param {Child} words @param {boolean} isOn @param {() => unknown} press @param {Props} [props] */
+export function chip(words, isOn, press, props = {}) {
+  return button(words, press, { class: "chip", "aria-pressed": isOn, key: String(words), ...props });
+}
+
+/** A row of chips under a label. @param {string} label @param {Child[]} children */
+export function chips(label, ...children) {
+  const props = { class: "chips", role: "group", "aria-label": label, key: label };
+  return h("div", props, h("span", { class: "chips-label", "aria-hidden": true }, label), ...children);
+}
+
 /** A disclosure whose content is not even made until it is opened. @param {Child} summary @param {() => Child} content */
 export function folded(summary, content) {
   const details = h("details", { keep: true, key: newId() }, h("summary", {}, summary));

@@ -12,6 +12,16 @@ export function openDialog(title, ...children) {
   const body = h("div", "dialog-body", ...children);
   const dialog = h("dialog", { "aria-labelledby": id }, h("div", "dialog-head", h("h2", { id }, title), close), body);
   dialog.addEventListener("close", () => dialog.remove());
+  // The second half of a double click on whatever opened the dialog must not press what has appeared under it.
+  let hasBeenClicked = false;
+  const ignoreSecondHalf = (/** @type {MouseEvent} */ event) => {
+    if (event.detail > 1 && !hasBeenClicked) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+    hasBeenClicked = true;
+  };
+  dialog.addEventListener("click", ignoreSecondHalf, { capture: true });
   document.body.append(dialog);
   dialog.showModal();
   // On a phone, focus in a field would cover half of the form with a keyboard.
@@ -21,12 +31,13 @@ export function openDialog(title, ...children) {
   return dialog;
 }
 
-/** @param {string} question @param {string} consequence @param {string} verb @returns {Promise<boolean>} */
+/** @param {string} question @param {import("../parts/dom.js").Child} consequence @param {string} verb @returns {Promise<boolean>} */
 export function confirmed(question, consequence, verb) {
   const answers = [
     button("Cancel", () => dialog.close()),
     button(verb, () => dialog.close("yes"), { class: "danger" }),
   ];
-  const dialog = openDialog(question, h("p", {}, consequence), h("footer", {}, answers));
+  const words = typeof consequence === "string" ? h("p", {}, consequence) : consequence;
+  const dialog = openDialog(question, words, h("footer", {}, answers));
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));
 }

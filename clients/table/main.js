@@ -1,10 +1,11 @@
+import { GAMES } from "../games/controls.js";
 import { render } from "../parts/dom.js";
 import { door } from "./door.js";
 import { tablePage } from "./page.js";
 import { remember, takeToken } from "./saved.js";
 import { Table } from "./table.js";
 
-const table = new Table(new URL("ws", location.href).href.replace(/^http/, "ws"));
+const table = new Table(new URL("ws", location.href).href.replace(/^http/, "ws"), GAMES);
 
 function join() {
   const token = takeToken();

@@ -6,11 +6,12 @@ import { button } from "./controls.js";
 import { linkForm, linkTrouble, openSeat } from "./door.js";
 import { Feed } from "./feed/feed.js";
 import { latest } from "./feed/latest.js";
+import { fightPanels, fightPrompts } from "./fight.js";
+import { guide, isGuiding } from "./gm/guide.js";
 import { header } from "./header.js";
 import { notices } from "./notices.js";
 import { roller } from "./roller.js";
 import { roster } from "./roster.js";
-import { roundPanels, roundPrompts } from "./round.js";
 import { keepForTab, ofTab } from "./saved.js";
 import { sheetView } from "./sheet/sheet.js";
 import { tools } from "./tools.js";
@@ -22,7 +23,7 @@ const SEARCHED_FROM = 12;
 export function tablePage(table) {
   /** @type {string | undefined} */
   let chosen = ofTab("character");
-  let tab = table.isGm ? "Table" : "Sheet";
+  let tab = table.isGm && !isGuiding(table) ? "Table" : "Sheet";
   const top = h("header", "top");
   const trouble = h("div", { class: "trouble", role: "status" });
   const prompts = h("section", {
@@ -81,12 +82,15 @@ export function tablePage(table) {
       words && h("p", {}, words),
       table.status.state === "closed" && linkForm((token) => openSeat(table, token)),
     );
-    render(fights, roundPanels(table, choose), table.isGm && tools(table));
+    const panels = fightPanels(table, choose);
+    main.classList.toggle("fighting", panels.length > 0);
+    render(fights, panels, table.isGm && tools(table, () => open("Sheet")));
     render(cast, roster(characters, search.value, shown?.id, choose), !table.isGm && tools(table));
-    render(prompts, choiceCards(table), roundPrompts(table));
+    render(prompts, choiceCards(table), fightPrompts(table));
     render(
       sheet,
-      shown ? sheetView(table, shown) : h("p", "hint", table.isGm ? FIRST_STEPS : "There are no characters yet."),
+      isGuiding(table) && guide(table),
+      shown ? sheetView(table, shown) : !isGuiding(table) && h("p", "hint", "There are no characters yet."),
     );
     render(
       tabs,
@@ -98,7 +102,7 @@ export function tablePage(table) {
     if (document.activeElement === document.body) pane?.focus({ preventScroll: true });
   };
   table.watch(draw);
-  return [top, trouble, main, tabs, notices];
+  // What a dialog did may have made no entry, as with a new link.
+  document.addEventListener("close", () => table.changed(), { capture: true });
+  return [top, trouble, notices, main, tabs];
 }
-
-const FIRST_STEPS = "There are no characters yet. Make one with New character, and then invite its player under Seats.";

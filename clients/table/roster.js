@@ -1,8 +1,8 @@
 // Everyone whom this seat knows of.
 
+import { LOOKS } from "../games/index.js";
 import { conditionTags, portrait } from "../parts/characters.js";
 import { h } from "../parts/dom.js";
-import { silhouette } from "../games/ore/wounds.js";
 import { button } from "./controls.js";
 
 /** @import { Character } from "../parts/characters.js" */
@@ -37,15 +37,13 @@ export function roster(characters, sought, chosen, choose) {
 /** @param {Character} character @param {boolean} isChosen @param {(id: string) => void} choose */
 function member(character, isChosen, choose) {
   const { id, name, owner, hidden, sheet } = character;
-  const state = [owner, sheet.condition, sheet.count !== undefined && `${sheet.count} left`]
-    .filter(Boolean)
-    .join(" · ");
+  const state = [owner, ...LOOKS.map((look) => look.state(sheet))].filter(Boolean).join(" · ");
   const tags = [hidden && h("span", "tag", "hidden"), ...conditionTags(character)];
   return button(
     [
       portrait(character),
       h("span", "name", name, h("small", "hint row wrap", state, tags)),
-      sheet.wounds && h("span", { "aria-hidden": true }, silhouette(sheet.wounds)),
+      h("span", { "aria-hidden": true }, ...LOOKS.map((look) => look.badge(sheet))),
     ],
     () => choose(id),
     { class: "member", "aria-current": isChosen ? "true" : null },

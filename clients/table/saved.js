@@ -71,6 +71,16 @@ export function keepForTab(name, value) {
   write("sessionStorage", name, value);
 }
 
+/** @param {string} name */
+export function ofDevice(name) {
+  return read("localStorage", name);
+}
+
+/** It lasts from one evening to the next. @param {string} name @param {unknown} value */
+export function keepForDevice(name, value) {
+  write("localStorage", name, value);
+}
+
 /** @param {"localStorage" | "sessionStorage"} storage @param {string} name */
 function read(storage, name) {
   try {

@@ -3,12 +3,14 @@
 import { Client, Mirror } from "../js/index.js";
 import { characterOf, charactersIn } from "../parts/characters.js";
 import { Catalog } from "./catalog.js";
+import { Lookups } from "./lookups.js";
 import { inPlainWords, notify } from "./notices.js";
+import { Recent, takesBack } from "./recent.js";
 import { keepSharing, wasSharing } from "./saved.js";
 
 /** @import { Entry, Fields, Status, Welcome } from "../js/types.js" */
 /** @import { Character } from "../parts/characters.js" */
-/** @typedef {{ client: Client, mirror: Mirror }} Link */
+/** @typedef {{ client: Client, mirror: Mirror, recent: Recent, lookups: Lookups }} Link */
 
 export class Table {
   token = "";
@@ -25,9 +27,10 @@ export class Table {
   #isDue = false;
   #hasDocuments = false;
 
-  /** @param {string} url */
-  constructor(url) {
+  /** @param {string} url @param {import("./game.js").Game[]} games Those with controls of their own. */
+  constructor(url, games) {
     this.url = url;
+    this.games = games;
     this.catalog = new Catalog(this);
   }
 
@@ -74,9 +77,10 @@ export class Table {
     mirror.on("change", (entry, { missed }) => {
       this.#hasDocuments = true;
       if (mirror === this.documents) for (const follower of this.#followers) follower(entry, !missed);
-      if (!entry || entry.changes.length) this.changed();
+      if (!entry || entry.changes.length || takesBack(entry)) this.changed();
     });
-    return { client, mirror };
+    const changed = () => this.changed();
+    return { client, mirror, recent: new Recent(client, mirror, changed), lookups: new Lookups(client, changed) };
   }
 
   get isReady() {
@@ -131,6 +135,21 @@ export class Table {
     return /** @type {Link} */ (this.#own).mirror;
   }
 
+  /** The latest entries that may be on the screen. */
+  get recent() {
+    return /** @type {Link} */ (this.#public ?? this.#own).recent;
+  }
+
+  /** All that the seat has heard lately, even while the screen is shared. */
+  get recentSecrets() {
+    return /** @type {Link} */ (this.#own).recent;
+  }
+
+  /** The game whose controls a system uses, because it has that game's parts. @param {string} system */
+  gameOf(system) {
+    return this.games.find(({ parts }) => parts.some((kind) => this.catalog.hasParts(system, kind)));
+  }
+
   /** @param {string | null | undefined} id */
   character(id) {
     return characterOf(this.documents, id);
@@ -153,6 +172,16 @@ export class Table {
   /** A read whose answer may be on the screen. @param {string} method @param {Fields} [params] */
   async read(method, params) {
     return /** @type {Link} */ (this.#public ?? this.#own).client.call(method, params);
+  }
+
+  /**
+   * The same for a view: it gets the last answer at once, and is drawn again when a newer one comes.
+   * @param {string} method @param {Fields} params
+   * @param {string} [stamp] What the answer depends on, besides the rules. By default, every entry.
+   */
+  lookUp(method, params, stamp = String(this.documents.seq)) {
+    const { lookups } = /** @type {Link} */ (this.#public ?? this.#own);
+    return lookups.get(method, params, `${this.catalog.version} ${stamp}`);
   }
 
   /** Call `draw` now, and after any change. @param {() => void} draw */

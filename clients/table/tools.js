@@ -1,38 +1,37 @@
 // The buttons for all that belongs to no one character.
 
 import { h, render } from "../parts/dom.js";
-import { titled } from "../parts/words.js";
-import { actionOf } from "./actions.js";
+import { isFor, titleOf, toolMethods } from "./buttons.js";
 import { button, select } from "./controls.js";
 import { openDialog } from "./dialog.js";
+import { firstSentence } from "./forms/fields.js";
 import { openMethod } from "./forms/method.js";
 import { openCall } from "./gm/calling.js";
-import { openEditor } from "./gm/editor.js";
+import { showGuide } from "./gm/guide.js";
 import { openImport, saveExport } from "./gm/importing.js";
 import { inPlainWords } from "./notices.js";
+import { openEditor } from "./sheet/editor.js";
+import { chosenSystem, gamesInPlay } from "./systems.js";
+import { glossaryView } from "./tips.js";
 import { rowsView } from "./values.js";
 
+/** @import { Game } from "./game.js" */
 /** @import { Table } from "./table.js" */
 
-const FEW = 8;
 /** These have panels of their own, or mean nothing outside a program. */
 const NOT_LISTED =
   /^(hello|(rpc|state|token|campaign|overlay|choice|table|dice|pack)\.|log\.read|character\.(create|update|get|list|systems|import|export))/;
 
-/** @param {Table} table */
-export function tools(table) {
-  const { catalog, documents } = table;
-  const characters = table.characters();
-  /** @param {string} words @param {string} method @param {() => unknown} [open] */
-  const tool = (words, method, open = () => openMethod(table, method)) =>
-    catalog.has(method) && button(words, open, { key: words });
-  const party = (/** @type {string} */ system) =>
-    characters.filter((each) => each.system === system && each.owner).map(({ id }) => id);
-  /** @param {string} words @param {string} family @param {string} kind @param {string} system */
-  const fight = (words, family, kind, system) =>
-    !documents.get(kind, "current") &&
-    characters.some((each) => each.system === system) &&
-    tool(words, `${family}.start`, () => openMethod(table, `${family}.start`, {}, { characters: party(system) }));
+/** @param {Table} table @param {() => void} [openSheetPane] For the guide, which is shown there. */
+export function tools(table, openSheetPane) {
+  const { catalog, isGm, isSharing } = table;
+  const games = gamesInPlay(table);
+  /** @param {string} words @param {string} method @param {() => unknown} open */
+  const tool = (words, method, open) => catalog.has(method) && button(words, open, { key: words });
+  const guide = () => {
+    showGuide(table, true);
+    openSheetPane?.();
+  };
   return h(
     "section",
     { class: "block tools", key: "tools" },
@@ -40,52 +39,62 @@ export function tools(table) {
     h(
       "div",
       "tool-grid",
-      tool("Call for a roll", "call.roll", () => openCall(table)),
-      !table.isSharing && tool("New character", "character.create", () => openEditor(table)),
-      !table.isSharing && tool("Import", "character.import", () => openImport(table)),
-      !table.isSharing && table.isGm && tool("Export", "character.export", () => saveExport(table)),
-      fight("Start combat", "combat", "combat.round", "ore"),
-      fight("Start turns", "turns", "turns.fight", "percentile"),
-      tool("Hazards", "environment.threat", () => openMenu(table, "Hazards", /^environment\./)),
-      tool("Clock", "clock.advance"),
-      tool("New scene", "scene.start"),
-      tool("New session", "session.start"),
-      tool("Tables", "table.list", () => openTables(table)),
-      tool("All actions", "dice.roll", () => openMenu(table, "All actions", /./)),
+      games.map((game) => fightStarter(table, game, games.length > 1)),
+      games.length > 0 && tool("Call for a roll", "call.roll", () => openCall(table)),
+      toolMethods(table).map((method) =>
+        tool(titleOf(table, method), method.name, () => openMethod(table, method.name)),
+      ),
+      !isSharing && tool("New character", "character.create", () => openEditor(table)),
+      !isSharing && tool("Import", "character.import", () => openImport(table)),
+      !isSharing && isGm && tool("Export", "character.export", () => saveExport(table)),
+      games.length > 0 && tool("Tables", "table.list", () => openTables(table)),
+      games.length > 0 && button("Game words", () => openDialog("Game words", glossaryView(games)), { key: "words" }),
+      tool("All actions", "dice.roll", () => openMenu(table)),
+      !isSharing && isGm && openSheetPane && button("Set-up guide", guide, { key: "guide" }),
     ),
   );
 }
 
-/** The campaign's own methods come first. @param {Table} table @param {string} title @param {RegExp} wanted */
-function openMenu(table, title, wanted) {
+/** @param {Table} table @param {Game} game @param {boolean} namesGame */
+function fightStarter(table, game, namesGame) {
+  const method = `${game.fights.family}.start`;
+  if (!table.catalog.has(method) || game.fight(table.documents, () => false)) return undefined;
+  const title = namesGame ? `Start a fight: ${table.catalog.titleOf(game.systems[0])}` : "Start a fight";
+  const party = table.characters().filter(({ system, owner }) => owner && table.gameOf(system) === game);
+  const characters = party.map(({ id }) => id);
+  return button(title, () => openMethod(table, method, {}, { characters }, { title, verb: "Start", rolls: false }), {
+    key: title,
+  });
+}
+
+/** A form for every method, the campaign's own first. @param {Table} table */
+function openMenu(table) {
+  const systems = table.characters().map(({ system }) => system);
   const methods = [...table.catalog.methods.values()]
-    .filter(({ name }) => wanted.test(name) && !NOT_LISTED.test(name))
+    .filter(
+      (method) =>
+        !NOT_LISTED.test(method.name) && (!systems.length || systems.some((system) => isFor(table, method, system))),
+    )
     .sort((one, other) => Number(one.isBuiltIn) - Number(other.isBuiltIn));
   const list = h("ul", "menu");
   const search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search", oninput: () => draw() });
   const draw = () => {
     const words = search.value.toLowerCase().split(" ");
-    const found = methods.filter(({ name, description }) =>
-      words.every((word) => `${name} ${description}`.toLowerCase().includes(word)),
-    );
-    const items = found.map((method) => {
-      const { name, description, isBuiltIn } = method;
+    const items = methods.flatMap((method) => {
+      const { name, description, isBuiltIn, isOfPack } = method;
+      const title = isOfPack ? titleOf(table, method) : table.catalog.titleOf(name);
+      if (!words.every((word) => `${name} ${title} ${description}`.toLowerCase().includes(word))) return [];
       const open = () => {
         dialog.close();
         openMethod(table, name);
       };
-      const heading = h(
-        "b",
-        {},
-        methods.length <= FEW || method.isOfPack ? actionOf(method).title : titled(name),
-        !isBuiltIn && h("span", "tag", "this campaign"),
-      );
-      return h("li", { key: name }, button([heading, h("small", "hint", description.replaceAll("`", ""))], open));
+      const heading = h("b", {}, title, !isBuiltIn && h("span", "tag", "this campaign"));
+      return h("li", { key: name }, button([heading, h("small", "hint", firstSentence(description))], open));
     });
     render(list, items);
   };
   draw();
-  const dialog = openDialog(title, methods.length > FEW && search, list);
+  const dialog = openDialog("All actions", search, list);
 }
 
 /** @param {Table} table */
@@ -104,8 +113,8 @@ async function openTables(table) {
         shown.replaceChildren(rowsView(rows.filter((row) => JSON.stringify(row).toLowerCase().includes(sought))));
     };
     const which = select(
-      tables.map((name) => [name, titled(name)]),
-      "ore.weapons",
+      tables.map((name) => [name, table.catalog.titleOf(name)]),
+      table.gameOf(chosenSystem(table) ?? "")?.forms.tables.weapon,
       { "aria-label": "Table", onchange: draw },
     );
     const search = h("input", { type: "search", placeholder: "Search", "aria-label": "Search", oninput: draw });

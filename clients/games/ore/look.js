@@ -15,6 +15,7 @@ const PARTS = [
   "headcount",
   "ore",
   "powers",
+  "training",
   "untreated",
   "willpower",
   "wounds",

@@ -26,15 +26,22 @@ function isHumanoid(wounds) {
   return names.length === Object.keys(SHAPES).length && names.every((name) => name in SHAPES);
 }
 
-/** A body whose parts take on the colour of their damage, or else one bar for all of it. @param {Wounds} wounds */
-export function silhouette(wounds) {
+/**
+ * A body whose parts take on the colour of their damage, or else one bar for all of it.
+ * @param {Wounds} wounds @param {(location: string) => void} [onPick] @param {string} [chosen]
+ */
+export function silhouette(wounds, onPick, chosen) {
   const hurt = Object.entries(wounds).filter(([, each]) => each.shock + each.killing > 0);
   const label = { role: "img", "aria-label": hurt.map((each) => described(...each)).join(" ") || "No wounds." };
   if (!isHumanoid(wounds)) return h("span", { class: "damage-bar", style: shares(Object.values(wounds)), ...label });
   const parts = Object.entries(SHAPES).map(([name, shape]) =>
     svg(
       "g",
-      { style: shares([wounds[name]]) },
+      {
+        style: shares([wounds[name]]),
+        class: name === chosen ? "chosen" : null,
+        onclick: onPick && (() => onPick(name)),
+      },
       ["skin", "shock", "killing"].map((layer) => svg("path", { class: layer, ...shape })),
     ),
   );
@@ -70,8 +77,26 @@ export function woundChart(wounds, onPick) {
       boxesView(boxes),
     ),
   );
-  const figure = humanoid && h("div", { class: "figure", "aria-hidden": true }, silhouette(wounds));
+  const figure = humanoid && h("div", { class: "figure", "aria-hidden": true }, silhouette(wounds, onPick));
   return h("div", classes("wound-chart", humanoid && "humanoid"), figure, locations);
+}
+
+/**
+ * The figure, for picking a location.
+ * @param {Wounds | undefined} known A body that this seat cannot see is taken for a person's.
+ * @param {string | undefined} chosen @param {(location: string) => void} onPick
+ */
+export function locationPicker(known, chosen, onPick) {
+  const wounds =
+    known ?? Object.fromEntries(Object.keys(SHAPES).map((name) => [name, { boxes: 1, shock: 0, killing: 0 }]));
+  const humanoid = isHumanoid(wounds);
+  const buttons = Object.keys(wounds).map((name) => {
+    const props = { type: "button", class: "chip", key: name, style: { "grid-area": humanoid ? name : null } };
+    return h("button", { ...props, "aria-pressed": name === chosen, onclick: () => onPick(name) }, titled(name));
+  });
+  const figure = humanoid && h("div", { class: "figure", "aria-hidden": true }, silhouette(wounds, onPick, chosen));
+  const look = classes("wound-chart picker", humanoid && "humanoid");
+  return h("div", { class: look, role: "group", "aria-label": "Location" }, figure, buttons);
 }
 
 /** @param {Boxes} location */

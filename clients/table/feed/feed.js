@@ -1,9 +1,10 @@
 // The log, newest first. Only a window of it is in the page, however long the evening.
 
-import { h } from "../../parts/dom.js";
+import { h, render } from "../../parts/dom.js";
 import { button } from "../controls.js";
-import { openMethod } from "../forms/method.js";
+import { takesBack, undoneAmong } from "../recent.js";
 import { act } from "../sending.js";
+import { tipFor } from "../tips.js";
 import { entryView } from "./entry.js";
 import { rewind, undo } from "./undoing.js";
 
@@ -22,16 +23,31 @@ export class Feed {
   #list = h("div", "entries");
   #older = button("Earlier entries", () => this.#load(this.#rows[0]?.entry.seq ?? NEWEST), { hidden: true });
   #empty = h("p", { class: "hint", hidden: true }, "Nothing has happened yet.");
+  #tip = h("div", "stack");
   #isDue = false;
   #era = 0;
   #table;
-  element = h("section", { class: "feed", "aria-label": "Feed", tabindex: 0 }, this.#list, this.#empty, this.#older);
+  element = h(
+    "section",
+    { class: "feed", "aria-label": "Feed", tabindex: 0 },
+    this.#tip,
+    this.#list,
+    this.#empty,
+    this.#older,
+  );
 
   /** @param {Table} table */
   constructor(table) {
     this.#table = table;
     table.follow((entry) => (entry ? this.#add(entry) : this.#restart()));
     this.#restart();
+    table.watch(() => this.#explain());
+  }
+
+  /** Explain any new word in the newest entry. */
+  #explain() {
+    const sentences = this.#rows.at(-1)?.entry.events.map(({ text }) => text) ?? [];
+    render(this.#tip, tipFor(this.#table, sentences.join(" ")));
   }
 
   #restart() {
@@ -79,19 +95,11 @@ export class Feed {
   }
 
   #draw() {
-    /** @type {Set<number>} */
-    const undone = new Set();
+    const undone = undoneAmong(this.#entries());
     /** @type {HTMLElement | undefined} */
     let newer;
-    let rewoundFrom = NEWEST;
     for (const row of [...this.#rows].reverse()) {
       const { seq, events } = row.entry;
-      if (seq >= rewoundFrom) undone.add(seq);
-      // An undo or a rewind that was itself taken back no longer counts.
-      for (const { type, data } of undone.has(seq) ? [] : events) {
-        if (type === "log.undone") for (const each of data.entries) undone.add(each);
-        if (type === "log.rewound") rewoundFrom = data.seq;
-      }
       if (!events.length && !row.entry.method) continue;
       if (!row.card) {
         row.card = entryView(this.#table, told(row.entry), this.#controls(row.entry));
@@ -102,26 +110,24 @@ export class Feed {
       newer = row.card;
     }
     this.#empty.hidden = Boolean(newer);
+    this.#explain();
   }
 
+  #entries = () => this.#rows.map(({ entry }) => entry);
+
   /** @param {Entry} entry */
-  #controls({ seq, seat, visibility, revealable, events, method }) {
-    const table = this.#table;
+  #controls(entry) {
+    const [table, { seq, seat, revealable }] = [this.#table, entry];
     const small = (/** @type {string} */ words, /** @type {() => unknown} */ run) =>
       button(words, run, { class: "quiet small", "aria-label": `${words}, entry ${seq}` });
-    const { set, target } = events.find((event) => event.type === "ore.rolled")?.data ?? {};
+    const mayTakeBack = (/** @type {string} */ method) => seat !== "kernel" && table.catalog.has(method);
     return h(
       "div",
       "entry-controls",
-      set &&
-        !target &&
-        table.catalog.has("ore.damage") &&
-        small("As damage", () => openMethod(table, "ore.damage", {}, { ...set, visibility })),
+      table.games.flatMap((game) => game.entryControls?.(table, entry) ?? []).map(([words, run]) => small(words, run)),
       revealable && table.catalog.has("log.reveal") && small("Reveal", () => act(table, "log.reveal", { seq })),
-      seat !== "kernel" &&
-        table.catalog.has("log.undo") &&
-        small(method === "log.undo" ? "Redo" : "Undo", () => undo(table, seq)),
-      seat !== "kernel" && table.catalog.has("log.rewind") && small("Rewind", () => rewind(table, seq)),
+      mayTakeBack("log.undo") && small(takesBack(entry) ? "Redo" : "Undo", () => undo(table, entry, this.#entries)),
+      mayTakeBack("log.rewind") && small("Rewind to here", () => rewind(table, seq, this.#entries)),
     );
   }
 }

@@ -3,7 +3,7 @@
 import { classes, h } from "../../parts/dom.js";
 import { inWords, isBlank, ownValue, titled } from "../../parts/words.js";
 import { button, newId } from "../controls.js";
-import { jsonInput, listInput, textInput, tickInput, ticksInput, worded } from "./inputs.js";
+import { jsonInput, listInput, longTextInput, textInput, tickInput, ticksInput, worded } from "./inputs.js";
 import { formsOf, isListOfNumbers, listedValues, valuesOf } from "./schema.js";
 
 /** @import { Fields } from "../../js/types.js" */
@@ -15,10 +15,12 @@ import { formsOf, isListOfNumbers, listedValues, valuesOf } from "./schema.js";
  * @property {(name: string, schema: Schema, value: any) => Input | undefined} special A better control for a name.
  * @property {(name: string) => (() => Promise<string[]>) | undefined} suggester
  * @property {(name: string, values: Fields) => string[] | undefined} lead The fields of an object to show first.
+ * @property {(name: string, value: any, isFree: boolean) => Input | undefined} [namer] A control for a row's name.
  * @property {(key: any, among: unknown[]) => string | undefined} [renamed] The campaign's name for a field or an option.
  */
 
 const MOST_UNFOLDED = 7;
+const LONG_TEXT = 5000;
 const LABELS = /** @type {Fields} */ ({
   lar: "LAR",
   har: "HAR",
@@ -27,6 +29,8 @@ const LABELS = /** @type {Fields} */ ({
   armor: "Armour",
   also: "More actions",
   dice: "Dice",
+  owner: "Played by",
+  visibility: "Who sees it",
 });
 
 /** @param {string} name @param {Schema} schema @param {any} value @param {Hints} hints @returns {Input} */
@@ -51,6 +55,7 @@ export function inputFor(name, schema, value, hints) {
     const options = listedValues(formsOf(list.items));
     return options ? ticksInput(worded(options), value ?? schema.default) : rowsInput(name, list.items, value, hints);
   }
+  if (forms.length === 1 && forms[0].maxLength >= LONG_TEXT) return longTextInput(value);
   const suggest = hints.suggester(name);
   const object = forms.find((form) => form.type === "object");
   // A row's name is enough, unless the value already says more.
@@ -112,12 +117,13 @@ function rowsInput(name, item, value, hints, isKeyed = false) {
   const add = (/** @type {string} */ text, /** @type {any} */ each) => {
     const key =
       isKeyed &&
-      textInput(
-        [{ type: "string" }],
-        hints.suggester(name) && text ? inWords(text) : text,
-        "Name",
-        hints.suggester(name),
-      );
+      (hints.namer?.(name, text, true) ??
+        textInput(
+          [{ type: "string" }],
+          hints.suggester(name) && text ? inWords(text) : text,
+          "Name",
+          hints.suggester(name),
+        ));
     // Suggestions go to a row's own name, and not to every text in it.
     const suggester = (/** @type {string} */ field) => hints.suggester(field === "name" ? name : field);
     const inner = isKeyed ? `${name} row` : name;
@@ -153,7 +159,7 @@ function rowsInput(name, item, value, hints, isKeyed = false) {
 /** @param {string} name @param {Schema} schema @param {Input} input @param {boolean} isRequired */
 export function labelled(name, schema, input, isRequired) {
   const words = schema["x-label"] ?? ownValue(LABELS, name) ?? titled(name);
-  const hint = schema.description && h("small", { class: "hint", id: newId() }, schema.description.replaceAll("`", ""));
+  const hint = schema.description && h("small", { class: "hint", id: newId() }, firstSentence(schema.description));
   if (input.layout === "group") return h("fieldset", "field", h("legend", {}, words), input.element, hint);
   const control = controlOf(input);
   control.id = newId();
@@ -162,7 +168,12 @@ export function labelled(name, schema, input, isRequired) {
   return h("div", classes("field", input.layout), h("label", { for: control.id }, words), input.element, hint);
 }
 
+/** What a description says for people. Any more is for programmers. @param {string} description */
+export function firstSentence(description) {
+  return description.replaceAll("`", "").split(/(?<=\.)\s+(?=[A-Z])/)[0];
+}
+
 /** @param {Input} input */
 function controlOf({ element }) {
-  return element.querySelector("input") ?? element;
+  return element.querySelector("input, select") ?? element;
 }

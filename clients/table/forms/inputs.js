@@ -83,6 +83,22 @@ export function ticksInput(options, value) {
   return { element: h("div", "row wrap", labels), read, blank: [], layout: "group" };
 }
 
+/** One of a few options, each a tap away. @param {[any, string][]} options @param {any} value @returns {Input} */
+export function pickInput(options, value) {
+  const name = newId();
+  const radios = options.map(([each]) => h("input", { type: "radio", name, checked: each === value }));
+  const labels = radios.map((radio, at) => h("label", "chip", radio, options[at][1]));
+  const read = () => options[radios.findIndex((radio) => radio.checked)]?.[0];
+  return { element: h("div", "row wrap", labels), read, layout: "group" };
+}
+
+/** For text of several lines. @param {string | undefined} value @returns {Input} */
+export function longTextInput(value) {
+  const element = h("textarea", { rows: 10 });
+  element.value = value ?? "";
+  return { element, read: () => (element.value.trim() ? element.value : undefined) };
+}
+
 /** For a value of no stated shape. @param {any} value @returns {Input} */
 export function jsonInput(value) {
   const element = h("textarea", { rows: 2, placeholder: "Text, a number or JSON", spellcheck: "false" });

@@ -1,27 +1,29 @@
 // The dialog for any method, made from its description.
 
 import { BridgeError } from "../../js/index.js";
+import { hasDice } from "../../parts/dice.js";
 import { h, render } from "../../parts/dom.js";
 import { isBlank } from "../../parts/words.js";
-import { actionOf } from "../actions.js";
+import { isFor, titleOf } from "../buttons.js";
 import { openDialog } from "../dialog.js";
 import { eventsView } from "../feed/entry.js";
 import { inPlainWords } from "../notices.js";
 import { asTyped, oddsChart } from "../odds.js";
-import { rollOptions, spendDice, withFaces } from "../roller.js";
+import { rememberRoll, rollOptions, spendDice, withFaces } from "../rolling.js";
 import { send } from "../sending.js";
 import { valueView } from "../values.js";
 import { draftOf } from "./drafts.js";
-import { objectInput } from "./fields.js";
+import { firstSentence, objectInput } from "./fields.js";
 import { requestForm } from "./form.js";
 import { hintsFor } from "./hints.js";
 
 /** @import { Fields } from "../../js/types.js" */
+/** @import { Character } from "../../parts/characters.js" */
 /** @import { Child } from "../../parts/dom.js" */
 /** @import { Method } from "../catalog.js" */
 /** @import { Table } from "../table.js" */
 
-const DECLARED = ["ore.attack", "combat.act", "miracle.use"];
+const MOST_LEADING = 8;
 export const COMMON_PARAMS = ["request_key", "preview", "visibility", "dice", "label"];
 
 /**
@@ -29,45 +31,47 @@ export const COMMON_PARAMS = ["request_key", "preview", "visibility", "dice", "l
  * @param {string} name
  * @param {Fields} [fixed] Params that the form does not ask for.
  * @param {Fields} [initial] Params that it starts from.
+ * @param {{ title?: string, verb?: string, rolls?: boolean, lead?: string[], fits?: (character: Character) => boolean }} [shown]
+ *   In place of what the method says of itself. `fits` narrows the characters that it offers.
  * @returns {void}
  */
-export function openMethod(table, name, fixed = {}, initial = {}) {
-  // In a round, an attack is declared first, and rolled with everyone else's.
-  const isDeclaring = table.documents.get("combat.round", "current")?.phase === "declare";
-  if (DECLARED.includes(name) && isDeclaring && table.documents.get("combat.fighter", fixed.character)) {
-    return openMethod(
-      table,
-      "combat.declare",
-      { character: fixed.character },
-      { ...initial, target: fixed.target ?? initial.target, action: name === "miracle.use" ? "power" : undefined },
-    );
-  }
+export function openMethod(table, name, fixed = {}, initial = {}, shown = {}) {
   const method = table.catalog.methods.get(name);
   if (!method) return;
-  const action = actionOf(method);
   const schema = askedFor(table, method, fixed);
-  const options = action.rolls ? rollOptions() : {};
+  // A command that does not say may well roll, and a secret roll must never be made in the open by mistake.
+  const options = (shown.rolls ?? method.button?.rolls ?? method.isCommand) ? rollOptions() : {};
   const draft = draftOf(table, name, fixed, initial);
   const start = { ...initial, ...draft.saved, ...options };
   /** @type {() => Fields} */
   const values = () => ({ ...input.read(), ...fixed });
   const usual = Object.keys(schema.properties).filter((param) => !COMMON_PARAMS.includes(param));
-  const lead = (/** @type {Fields} */ given) => [
-    ...(typeof action.lead === "function" ? action.lead(given) : (action.lead ?? usual)),
-    ...Object.keys(start).filter((param) => start[param] !== undefined),
-  ];
-  const input = objectInput("", schema, start, hintsFor(table, { ...action, values, lead }));
+  const first = shown.lead ?? (method.button?.lead.length ? method.button.lead : usual.slice(0, MOST_LEADING));
+  const lead = () => [...first, ...Object.keys(start).filter((param) => start[param] !== undefined)];
+  const { system, fits } = castFor(table, method, fixed);
+  // A param that is just called `name` names what the method is called after.
+  const aliases = { name: name.split(".").pop() ?? "" };
+  const hints = hintsFor(table, {
+    values,
+    lead,
+    system,
+    aliases,
+    fits: (each) => fits(each) && (shown.fits?.(each) ?? true),
+  });
+  const input = objectInput("", schema, start, hints);
 
   const outlook = h("div", { class: "outlook", role: "status" });
   // A preview that is still on its way must not replace the answer.
   let isAnswered = false;
   const submit = async () => {
     const params = values();
-    const result = await send(table, name, withFaces(name, params));
+    const result = await send(table, name, withFaces(table, name, params));
     isAnswered = true;
     draft.discard();
     if (options.dice) spendDice();
-    if (method.isCommand && (method.isBuiltIn || isBlank(ownResult(result)) || table.isSharing)) dialog.close();
+    if (method.button?.rolls) rememberRoll(table, name, params);
+    const isTold = method.isBuiltIn || method.button?.rolls || hasDice(result) || isBlank(ownResult(result));
+    if (method.isCommand && (isTold || table.isSharing)) dialog.close();
     else
       render(
         outlook,
@@ -76,7 +80,7 @@ export function openMethod(table, name, fixed = {}, initial = {}) {
   };
   const form = requestForm(
     table,
-    action.verb ?? (method.isCommand ? "Send" : "Look up"),
+    shown.verb ?? method.button?.title ?? (method.isOfPack ? "Do it" : method.isCommand ? "Send" : "Look up"),
     submit,
     input.element,
     outlook,
@@ -91,10 +95,28 @@ export function openMethod(table, name, fixed = {}, initial = {}) {
     foresee();
   });
   const who = table.character(fixed.character ?? fixed.target)?.name;
-  const about = h("p", "hint", action.about ?? method.description.replaceAll("`", ""));
-  const dialog = openDialog(who ? `${action.title}: ${who}` : action.title, about, form);
+  const about = method.isOfPack ? method.description.split("\n")[1] : firstSentence(method.description);
+  const title = shown.title ?? titleOf(table, method);
+  const dialog = openDialog(who ? `${title}: ${who}` : title, h("p", "hint", about), form);
   if (!method.isCommand && !usual.length) form.requestSubmit();
   else foresee();
+}
+
+/**
+ * Whose tables a form suggests from, and which characters it offers: those of the game that it is about.
+ * @param {Table} table @param {Method} method @param {Fields} fixed
+ */
+function castFor(table, method, fixed) {
+  const suited = Object.keys(table.catalog.systems).filter((system) => isFor(table, method, system));
+  const ofGame = table.games.find(({ fights }) => method.name.startsWith(`${fights.family}.`))?.systems[0];
+  const system =
+    table.character(fixed.character ?? fixed.target)?.system ??
+    ofGame ??
+    (method.button?.needs.length ? suited[0] : undefined);
+  const game = system && table.gameOf(system);
+  const isOfGame = (/** @type {Character} */ each) =>
+    game ? table.gameOf(each.system) === game : suited.includes(each.system);
+  return { system, fits: method.isBuiltIn || method.button ? isOfGame : () => true };
 }
 
 /** @param {Table} table @param {Method} method @param {Fields} fixed */
@@ -129,7 +151,7 @@ async function outlookOf(table, method, params) {
       return oddsChart(await table.call(odds.name, Object.fromEntries(known)));
     }
     if (!table.isGm) return undefined;
-    const { events } = await table.call(method.name, { ...withFaces(method.name, params), preview: true });
+    const { events } = await table.call(method.name, { ...withFaces(table, method.name, params), preview: true });
     return events.length > 0 && h("div", "preview", h("h3", {}, "Preview"), eventsView(events));
   } catch (error) {
     const needsDice = error instanceof BridgeError && error.data.needs_dice;

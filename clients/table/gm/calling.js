@@ -1,7 +1,6 @@
 // Asking the players for a roll. The form has the params of whichever check is chosen.
 
 import { h } from "../../parts/dom.js";
-import { titled } from "../../parts/words.js";
 import { select } from "../controls.js";
 import { openDialog } from "../dialog.js";
 import { draftOf } from "../forms/drafts.js";
@@ -24,10 +23,12 @@ export async function openCall(table) {
   const call = methods.get("call.roll")?.params.properties;
   if (!rows || !call) return;
   const played = table.characters().flatMap((each) => (each.owner ? each.system : []));
-  const checks = Object.keys(rows).filter((name) => methods.has(rows[name].method));
+  const known = Object.keys(rows).filter((name) => methods.has(rows[name].method));
+  const inPlay = known.filter((name) => table.characters().some((each) => each.system === rows[name].system));
+  const checks = inPlay.length ? inPlay : known;
   const draft = draftOf(table, "call.roll");
   const usual = checks.find((name) => played.includes(rows[name].system));
-  const names = checks.map((name) => /** @type {[string, string]} */ ([name, titled(name)]));
+  const names = checks.map((name) => /** @type {[string, string]} */ ([name, table.catalog.titleOf(name)]));
   const check = select(names, draft.saved?.check ?? usual, { onchange: () => draw(values()) });
   const fields = h("div");
   /** @type {() => Fields} */
@@ -42,7 +43,7 @@ export async function openCall(table) {
       "",
       schema,
       given,
-      hintsFor(table, { values: () => ({}), systems: [system], lead: () => LEAD }),
+      hintsFor(table, { values: () => ({}), system, fits: (each) => each.system === system, lead: () => LEAD }),
     );
     values = () => input.read() ?? {};
     fields.replaceChildren(input.element);

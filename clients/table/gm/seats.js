@@ -7,8 +7,10 @@ import { draftOf } from "../forms/drafts.js";
 import { labelled } from "../forms/fields.js";
 import { requestForm } from "../forms/form.js";
 import { listInput, textInput } from "../forms/inputs.js";
+import { seatName } from "../forms/seats.js";
 import { inPlainWords } from "../notices.js";
 import { act } from "../sending.js";
+import { confirmHandover } from "../sheet/editor.js";
 import { linkView, onlyHere, qrCode } from "./links.js";
 
 /** @import { Table } from "../table.js" */
@@ -102,15 +104,23 @@ function newSeat(table, invite, refresh) {
   const draft = draftOf(table, "seat");
   const name = textInput([{ type: "string" }], draft.saved?.name, "", undefined);
   const role = listInput([["gm", "GM"]], undefined, "Player");
-  const cast = table.characters().map((each) => /** @type {[string, string]} */ ([each.id, each.name]));
+  const cast = table
+    .characters()
+    .map(
+      (each) =>
+        /** @type {[string, string]} */ ([each.id, each.owner ? `${each.name} (played by ${each.owner})` : each.name]),
+    );
   const plays = listInput(cast, undefined, "Nobody yet");
   const submit = async () => {
-    const [seat, character] = [name.read(), plays.read()];
+    const [typed, character] = [seatName(name.read()), table.character(plays.read())];
+    // A character may have been given to this player before the seat was made.
+    const seat = table.characters().find(({ owner }) => owner?.toLowerCase() === typed.toLowerCase())?.owner ?? typed;
     const { tokens } = await table.call("token.list");
     const namesake = tokens.find((/** @type {Token} */ each) => each.seat.toLowerCase() === seat.toLowerCase());
     if (namesake) throw new Error(`${namesake.seat} already has a seat; press New link above, or choose another name`);
+    if (character && !(await confirmHandover(character, seat))) return;
     await invite(seat, role.read() ?? "player");
-    if (character) await act(table, "character.update", { character, owner: seat });
+    if (character) await act(table, "character.update", { character: character.id, owner: seat });
     draft.discard();
     form.querySelector("input")?.removeAttribute("value");
     form.reset();

@@ -1,26 +1,45 @@
-// One character's sheet, as far as this seat may see it.
+// One character's sheet, as far as this seat may see it. It is also the controller: what is on it can be pressed.
 
-import { conditionTags, isOfPack, otherFields, portrait } from "../../parts/characters.js";
+import { portrait } from "../../parts/characters.js";
 import { h } from "../../parts/dom.js";
-import { meter } from "../../parts/gauges.js";
-import { madnessGauges } from "../../games/percentile/madness.js";
-import { spaced, titled } from "../../parts/words.js";
-import { silhouette, woundChart } from "../../games/ore/wounds.js";
-import { actionsFor } from "../actions.js";
+import { sheetMethods, subjectOf, titleOf } from "../buttons.js";
 import { button, section } from "../controls.js";
-import { confirmed } from "../dialog.js";
 import { openMethod } from "../forms/method.js";
-import { openEditor } from "../gm/editor.js";
-import { act } from "../sending.js";
-import { abilities, gear } from "./abilities.js";
-import { packSections } from "./packs.js";
+import { rollTyped } from "../roller.js";
+import { packSections, partSections } from "./described.js";
+import { effectsView } from "./effects.js";
+import { savedRollButtons } from "./saved-rolls.js";
+import { upkeep } from "./upkeep.js";
 
+/** @import { Fields } from "../../js/types.js" */
 /** @import { Character } from "../../parts/characters.js" */
+/** @import { Method } from "../catalog.js" */
 /** @import { Table } from "../table.js" */
 
 /** @param {Table} table @param {Character} character */
 export function sheetView(table, character) {
-  const others = otherFields({ others: character.others.filter(([, , kind]) => !isOfPack(kind)) });
+  const drawn = table.games.map((game) => game.sheet(table, character));
+  const described = partSections(table, character);
+  /** @param {"top" | "main" | "side"} place */
+  const at = (place) => [
+    ...drawn.map((areas) => areas[place]),
+    ...described.filter((each) => each.place === place).map(({ view }) => view),
+  ];
+  const kept = drawn.flatMap(({ methods }) => methods).flatMap((name) => table.catalog.methods.get(name) ?? []);
+  const methods = [...sheetMethods(table, character.system), ...kept].filter(
+    (method) => subjectOf(method) === "target" || table.plays(character),
+  );
+  /** @param {(method: Method) => boolean} isWanted */
+  const buttons = (isWanted) => methods.filter(isWanted).map((method) => methodButton(table, character, method));
+  /** @param {string} title @param {HTMLElement[]} group */
+  const buttonSection = (title, group) => group.length > 0 && section(title, h("div", "row wrap", group));
+  const moves = buttons(({ isBuiltIn, isForGms }) => !isBuiltIn && !isForGms);
+  const start = (/** @type {Fields} */ params) =>
+    typeof params.notation === "string"
+      ? rollTyped(table, params.notation, character)
+      : table.gameOf(character.system)?.compose(table, character, params);
+  const [main, side] = [at("main"), at("side")];
+  const isUnknown = !table.plays(character) && ![main, side].flat(Infinity).some(Boolean);
   return h(
     "article",
     {
@@ -29,27 +48,47 @@ export function sheetView(table, character) {
       style: { "--tint": character.color },
       "aria-label": `Sheet of ${character.name}`,
     },
-    heading(table, character),
-    actions(table, character),
+    heading(
+      table,
+      character,
+      drawn.map(({ vitals }) => vitals),
+    ),
+    at("top"),
+    moves.length > 0 &&
+      h("div", { class: "moves row wrap", role: "group", "aria-label": "Actions", key: "own" }, moves),
+    savedRollButtons(table, character, start),
+    effectsView(table, character),
     h(
       "div",
       "sheet-columns",
-      h("div", "column rolls", abilities(table, character)),
-      h("div", "column state", health(table, character), others && section("More", others), gear(table, character)),
+      h(
+        "div",
+        "column rolls",
+        main,
+        buttonSection(
+          "Other actions",
+          buttons(({ isBuiltIn, isForGms }) => isBuiltIn && !isForGms),
+        ),
+      ),
+      h(
+        "div",
+        "column state",
+        buttonSection(
+          "For the GM",
+          buttons(({ isForGms }) => isForGms),
+        ),
+        side,
+        isUnknown && h("p", "hint", "The GM has not shown this sheet."),
+      ),
     ),
     h("div", "state pack-sections", packSections(table, character.id)),
   );
 }
 
-/** @param {Table} table @param {Character} character */
-function heading(table, character) {
-  const { id, name, system, owner, hidden } = character;
-  /** @type {string[]} */
-  const hazards = table.documents.get("environment.hazards", id)?.names ?? [];
-  const tags = [hidden && "hidden", ...hazards].map(
-    (each) => each && h("span", { class: "tag", key: each }, spaced(each)),
-  );
-  const about = `${titled(system)}${owner ? ` · played by ${owner}` : ""}`;
+/** @param {Table} table @param {Character} character @param {import("../../parts/dom.js").Child} vitals For a narrow screen, where the rest is far down. */
+function heading(table, character, vitals) {
+  const { name, system, owner, hidden } = character;
+  const about = `${table.catalog.titleOf(system)}${owner ? ` · played by ${owner}` : ""}`;
   return h(
     "header",
     {},
@@ -58,91 +97,18 @@ function heading(table, character) {
       "div",
       "who",
       h("h2", { tabindex: -1 }, name),
-      h("div", "row wrap", h("span", "hint", about), tags, conditionTags(character)),
+      h("div", "row wrap", h("span", "hint", about), hidden && h("span", "tag", "hidden")),
     ),
-    vitals(character),
+    h("div", { class: "vitals row", "aria-hidden": true }, vitals),
     upkeep(table, character),
   );
 }
 
-/** For a narrow screen, where the wounds are far down the page. @param {Character} character */
-function vitals({ sheet }) {
-  const will = sheet.willpower !== undefined && `Will ${sheet.willpower}`;
-  const props = { class: "vitals row", "aria-hidden": true };
-  return h("div", props, h("b", {}, will || sheet.condition), sheet.wounds && silhouette(sheet.wounds));
-}
-
-/** @param {Table} table @param {Character} character */
-function upkeep(table, { id, name, hidden }) {
-  if (!table.catalog.isOpen("character.update")) return undefined;
-  const remove = async () => {
-    const isSure = await confirmed(`Delete ${name}?`, "You can undo this from the feed.", "Delete");
-    if (isSure) await act(table, "character.delete", { character: id });
-  };
-  const small = { class: "small" };
-  return h(
-    "div",
-    "row wrap",
-    !table.isSharing && button("Edit", () => openEditor(table, id), { ...small, key: "edit" }),
-    button(
-      hidden ? "Reveal" : "Hide",
-      () => act(table, hidden ? "character.reveal" : "character.hide", { character: id }),
-      small,
-    ),
-    button("Copy", () => openMethod(table, "character.copy", { character: id }), small),
-    button("Delete", remove, small),
-  );
-}
-
-/** @param {Table} table @param {Character} character */
-function actions(table, character) {
-  const { id, system, sheet } = character;
-  const buttons = actionsFor(table.catalog, system)
-    .filter(({ on }) => on === "target" || table.plays(character))
-    .map(({ name, title, on }) => {
-      const initial = /^(ore|percentile)\.attack$|^combat\.act$/.test(name) ? { weapon: sheet.weapons?.[0] } : {};
-      const open = () => openMethod(table, name, { [String(on)]: id }, initial);
-      return button(title, open, { key: name, class: name.endsWith(".attack") ? "primary small" : "small" });
-    });
-  return buttons.length > 0 && h("div", { class: "actions row wrap", role: "group", "aria-label": "Actions" }, buttons);
-}
-
-/** @param {Table} table @param {Character} character */
-function health(table, character) {
-  const { id, sheet } = character;
-  const { wounds, madness, condition, wound_points: points, count } = sheet;
-  const harm = (/** @type {string} */ location) =>
-    openMethod(table, "ore.damage", { target: id }, { location: spaced(location) });
-  const check = (/** @type {string} */ gauge) => openMethod(table, "madness.check", { character: id }, { gauge });
-  const will = sheet.willpower !== undefined && meter("Now / Base Will", sheet.willpower, sheet.base_will);
-  const isUnknown = !wounds && !condition && count === undefined && !character.others.length;
-  return [
-    wounds && section("Wounds", woundChart(wounds, table.catalog.has("ore.damage") ? harm : undefined), legend()),
-    will && section("Willpower", will),
-    condition &&
-      section(
-        "Condition",
-        h("p", "condition", titled(condition)),
-        points && meter("Wound points", points.current, points.max),
-      ),
-    madness &&
-      section(
-        "Madness",
-        madnessGauges(madness, table.plays(character) && table.catalog.has("madness.check") ? check : undefined),
-        h("p", "hint", "Hardened notches, then failed ones.", sheet.sociopath && h("span", "tag harm", "sociopath")),
-      ),
-    count !== undefined && section("Minions", h("p", "condition", `${count} still in the fight`)),
-    isUnknown && h("p", "hint", "The GM has not shown this sheet."),
-  ];
-}
-
-function legend() {
-  return h(
-    "p",
-    { class: "legend hint", "aria-hidden": true },
-    h("span", "box shock"),
-    "Shock",
-    h("span", "box killing"),
-    "Killing",
-  );
+/** @param {Table} table @param {Character} character @param {Method} method */
+function methodButton(table, { id }, method) {
+  const open = () => openMethod(table, method.name, { [String(subjectOf(method))]: id });
+  return button(titleOf(table, method), open, {
+    key: method.name,
+    class: method.isBuiltIn || method.isForGms ? "small" : "",
+  });
 }

@@ -37,6 +37,8 @@ class Odds(Value):
     """From 0 to 1."""
     title: str
     chart: list[Bar]
+    pool: str | None = None
+    """The dice that would be rolled, if they are a pool."""
 
 
 class OddsPlugin(Plugin):
@@ -65,7 +67,8 @@ class OddsPlugin(Plugin):
             ),
         ]
         title = f"{pool}, for width {params.width} at difficulty {difficulty}"
-        return Odds(success=float(chance_of_set(pool, difficulty, params.width)), title=title, chart=chart)
+        success = float(chance_of_set(pool, difficulty, params.width))
+        return Odds(success=success, title=title, chart=chart, pool=str(pool))
 
     @query("percentile.odds", role="overlay")
     def percentile_odds(self, tx: Transaction, params: percentile.RollParams) -> Odds:

@@ -1,0 +1,88 @@
+// Declarations that this tab holds until their fighter's turn comes, so that nobody learns of one early.
+
+import { characterOf, isDown } from "../../../parts/characters.js";
+import { roundsIn } from "../../../parts/rounds.js";
+import { inPlainWords, notify } from "../../../table/notices.js";
+import { secrecy } from "../../../table/rolling.js";
+import { send } from "../../../table/sending.js";
+import { toldOf } from "./round-log.js";
+
+/** @import { Fields } from "../../../js/types.js" */
+/** @import { Place } from "../../../parts/rounds.js" */
+/** @import { Table } from "../../../table/table.js" */
+
+/** By fighter. @type {Map<string, { round: number, params: Fields }>} */
+const held = new Map();
+let sending = Promise.resolve();
+let isWatching = false;
+
+/** The round with all that this seat knows of, even on a shared screen. @param {Table} table */
+export function wholeRound(table) {
+  return roundsIn(table.secrets).find(({ family }) => family === "combat");
+}
+
+/** Whether a fighter has nobody to wait for. A GM's fighters wait only for players. @param {Table} table @param {string} id */
+export function isTurnOf(table, id) {
+  const order = wholeRound(table)?.order ?? [];
+  const ahead = order.slice(
+    0,
+    order.findIndex((place) => place.id === id),
+  );
+  return !ahead.some(({ note, character }) => !note && !isDown(character) && (character.owner || !table.isGm));
+}
+
+/** @param {string} id */
+export function isHeld(id) {
+  return held.has(id);
+}
+
+/** @param {Table} table @param {string} id */
+export function withdraw(table, id) {
+  held.delete(id);
+  table.changed();
+}
+
+/** Declare for a fighter as soon as it is its turn. @param {Table} table @param {string} id @param {Fields} params */
+export function declareInTurn(table, id, params) {
+  held.set(id, { round: wholeRound(table)?.round ?? 0, params: { ...params, ...secrecy() } });
+  if (!isWatching) table.watch(() => held.size && sendHeld(table, false));
+  isWatching = true;
+  table.changed();
+}
+
+/** Send those that are due, or all of them, in the order of declaring. @param {Table} table @param {boolean} isAll */
+export function sendHeld(table, isAll) {
+  return (sending = sending.then(async () => {
+    const { round, phase, order = [] } = wholeRound(table) ?? {};
+    const isOpen = (/** @type {string} */ id) =>
+      phase === "declare" && order.some((place) => place.id === id && !place.note);
+    for (const [id, each] of held) if (each.round !== round || !isOpen(id)) withdraw(table, id);
+    for (const { id } of order) {
+      const params = held.get(id)?.params;
+      if (!params || !(isAll || isTurnOf(table, id))) continue;
+      await send(table, "combat.declare", { ...params, character: id }).catch((error) =>
+        notify(inPlainWords(table, error), "fault"),
+      );
+      withdraw(table, id);
+    }
+  }));
+}
+
+/**
+ * What each of these fighters declared last round, for those that can do it again: none of its targets is down or gone.
+ * @param {Table} table @param {Place[]} places @returns {[string, Fields][]}
+ */
+export function repeatable(table, places) {
+  const waiting = places.filter(({ id, note, character }) => !note && !isDown(character) && !held.has(id));
+  const { round = 1, phase } = wholeRound(table) ?? {};
+  if (round === 1 || phase !== "declare" || !waiting.length) return [];
+  const before = toldOf(table.recentSecrets, 1);
+  const isUp = (/** @type {string} */ id) => {
+    const character = characterOf(table.secrets, id);
+    return character && !isDown(character);
+  };
+  return waiting.flatMap(({ id }) => {
+    const { params, actions = [], visibility } = before.get(id) ?? {};
+    return params && actions.every(({ targets }) => targets.every(isUp)) ? [[id, { ...params, visibility }]] : [];
+  });
+}

@@ -1,0 +1,198 @@
+// The parts of a Wild Talents sheet: its moves, stats and skills, wounds, Willpower, powers and armour.
+
+import { h } from "../../../parts/dom.js";
+import { meter } from "../../../parts/gauges.js";
+import { inWords, ownValue, spaced, titled } from "../../../parts/words.js";
+import { button, section } from "../../../table/controls.js";
+import { openMethod } from "../../../table/forms/method.js";
+import { act } from "../../../table/sending.js";
+import { remedy } from "../../../table/sheet/effects.js";
+import { statTitle, traitsSection } from "../../../table/sheet/traits.js";
+import { tipFor } from "../../../table/tips.js";
+import { silhouette, woundChart } from "../wounds.js";
+import { helperOf } from "./effects.js";
+import { isPerson, movesOf } from "./moves.js";
+import { press } from "./pressing.js";
+import { phaseOf } from "./round-log.js";
+
+/** @import { Fields } from "../../../js/types.js" */
+/** @import { Character } from "../../../parts/characters.js" */
+/** @import { Table } from "../../../table/table.js" */
+
+const RATINGS = { stat: String, skill: (/** @type {Fields} */ { dice }) => `+${dice}` };
+
+/** @param {Table} table @param {Character} character @returns {import("../../../table/game.js").SheetAreas} */
+export function sheet(table, character) {
+  const { system, parts } = character;
+  const [abilities, will, wounds] = [parts["sheet.ore"], parts["sheet.willpower"], parts["sheet.wounds"]?.wounds];
+  const playsPerson = table.plays(character) && isPerson(table, character);
+  const playsMob = table.plays(character) && table.catalog.hasParts(system, "sheet.headcount");
+  const roll = (/** @type {Fields} */ trait) => press(table, character, { action: "skill", ...trait });
+  return {
+    vitals: [will && h("b", {}, `Will ${will.willpower}`), wounds && silhouette(wounds)],
+    top: (playsPerson || playsMob) && moves(table, character),
+    main: [abilities && traitsSection(table, abilities, RATINGS, roll), powers(table, character)],
+    side: [
+      wounds && woundsSection(table, character, wounds),
+      will &&
+        section(
+          "Willpower",
+          meter("Now / Base Will", will.willpower, will.base_will),
+          timelySpending(table, character),
+        ),
+      mob(character),
+      armor(parts["sheet.gear"]?.armor ?? []),
+    ],
+    // A shared screen shows no stats to press.
+    methods: playsPerson ? ["contest.roll", ...(abilities ? [] : ["ore.roll"])] : [],
+  };
+}
+
+/** @param {Table} table @param {Character} character */
+function moves(table, character) {
+  const { id, sheet } = character;
+  // A defence waits for an attack, so outside a round there is only its skill to roll.
+  const offered = movesOf(table, character).filter(
+    ({ action }) => phaseOf(table, id) || ["attack", "power"].includes(action.action),
+  );
+  const buttons = offered.flatMap(({ words, action }) => {
+    const rounds = ownValue(sheet.ammunition, action.weapon);
+    const reload = () => act(table, "weapon.reload", { character: id, weapon: action.weapon });
+    return [
+      button(
+        [words, rounds !== undefined && h("small", {}, ` ${rounds} left`)],
+        () => press(table, character, action),
+        {
+          key: words,
+          class: action.action === "attack" ? "attack" : "",
+          "aria-label":
+            action.action === "attack" && words !== "Attack" ? `Attack with ${spaced(action.weapon)}` : words,
+        },
+      ),
+      rounds !== undefined && remedy(table, "weapon.reload", `Reload ${spaced(action.weapon)}`, reload),
+    ];
+  });
+  return h("div", { class: "moves row wrap", role: "group", "aria-label": "Moves" }, buttons);
+}
+
+/** Each at its present strength, which only the server knows. @param {Table} table @param {Character} character */
+function powers(table, character) {
+  const { id, parts } = character;
+  const { "sheet.look": look, ...rest } = parts;
+  const stamp = JSON.stringify(rest);
+  const rows = Object.entries(/** @type {Fields} */ (parts["sheet.powers"]?.powers ?? {})).map(([name, listed]) => {
+    const power =
+      (table.catalog.has("miracle.get") && table.lookUp("miracle.get", { character: id, power: name }, stamp).value) ||
+      listed;
+    const levels = ["attacks", "defends", "useful"].flatMap((level) =>
+      power[level] ? `${titled(level)} ${power[level]}` : [],
+    );
+    const addsTo = power.stat
+      ? statTitle(table, power.stat, parts["sheet.ore"]?.stats ?? {})
+      : power.skill && titled(power.skill);
+    const facts = [
+      addsTo && `Adds to ${addsTo}`,
+      ...levels,
+      power.lar && `LAR ${power.lar}`,
+      power.har && `HAR ${power.har}`,
+    ];
+    const rating = h("b", {}, power.dice !== listed.dice && [h("s", "hint", listed.dice), " "], power.dice);
+    const words = [
+      h("span", {}, titled(name), h("small", "hint", ` ${facts.filter(Boolean).join(" · ")}`)),
+      " ",
+      rating,
+    ];
+    const move = addsTo ? { action: "skill", stat: power.stat, skill: power.skill } : powerMove(table, character, name);
+    return move
+      ? button(words, () => press(table, character, move), { class: "trait", key: name })
+      : h("p", { class: "trait", key: name }, words);
+  });
+  const list = h("div", "stat-group", rows);
+  const isExplained = /\d[hw]d/.test(JSON.stringify(parts["sheet.ore"] ?? {}));
+  return rows.length > 0 && section("Powers", list, !isExplained && tipFor(table, list.textContent ?? ""));
+}
+
+/** What pressing a power starts: an attack if it has one, or else a defence in a round, or else its use. @param {Table} table @param {Character} character @param {string} name */
+function powerMove(table, character, name) {
+  const own = movesOf(table, character)
+    .map(({ action }) => action)
+    .filter(({ weapon, power }) => (weapon ?? power) === name);
+  return own.find(({ action }) => action !== "defend" || phaseOf(table, character.id)) ?? own[0];
+}
+
+/** @param {Table} table @param {Character} character @param {Fields} wounds */
+function woundsSection(table, character, wounds) {
+  const target = character.id;
+  const harm = (/** @type {string} */ location) =>
+    openMethod(table, "ore.damage", { target }, { location: spaced(location) });
+  const hurt = Object.keys(wounds).filter((location) => wounds[location].shock + wounds[location].killing > 0);
+  const legend = h(
+    "p",
+    { class: "legend hint", "aria-hidden": true },
+    h("span", "box shock"),
+    "Shock",
+    h("span", "box killing"),
+    "Killing",
+  );
+  return section(
+    "Wounds",
+    woundChart(wounds, table.catalog.has("ore.damage") ? harm : undefined),
+    legend,
+    isPerson(table, character) && hurt.map((location) => treatment(table, character, location)),
+  );
+}
+
+/** A wounded location, with its tries of first aid and what can be done for it. @param {Table} table @param {Character} character @param {string} location */
+function treatment(table, character, location) {
+  const { id, sheet } = character;
+  const tries = ownValue(sheet.untreated, location) ?? 0;
+  const { shock } = sheet.wounds[location];
+  const helper = table.isGm ? undefined : helperOf(table, character);
+  const firstAid = () =>
+    openMethod(
+      table,
+      "healing.first_aid",
+      { target: id, location },
+      { character: helper?.id },
+      { lead: ["character", "equipment"] },
+    );
+  const shakeOff = () => openMethod(table, "willpower.shake_off", { character: id, location });
+  const mayShake = table.plays(character) && sheet.willpower > 0 && [undefined, "resolve"].includes(phaseOf(table, id));
+  const left =
+    shock > 0 && sheet.untreated ? `${tries || "no"} ${tries === 1 ? "try" : "tries"} of first aid left` : "";
+  return h(
+    "div",
+    { class: "row spread wrap", role: "group", "aria-label": `Treat the ${spaced(location)}`, key: location },
+    h("span", {}, titled(location), h("small", "hint", ` ${left}`)),
+    h(
+      "span",
+      "row wrap",
+      shock > 0 && tries > 0 && (helper || table.isGm) && remedy(table, "healing.first_aid", "First aid", firstAid),
+      mayShake && remedy(table, "willpower.shake_off", "Shake it off", shakeOff),
+    ),
+  );
+}
+
+/** The ways to spend Willpower that belong to this phase of a round. @param {Table} table @param {Character} character */
+function timelySpending(table, character) {
+  const ways = { declare: ["willpower.intuition", "Intuition"], resolve: ["willpower.resist", "Resist a power"] };
+  const [method, title] = (table.plays(character) && ownValue(ways, phaseOf(table, character.id) ?? "")) || [];
+  const open = () => openMethod(table, method, { character: character.id }, {}, { title, verb: "Spend", rolls: false });
+  return method && h("div", "row", remedy(table, method, title, open));
+}
+
+/** @param {Character} character */
+function mob({ parts }) {
+  const [count, training] = [parts["sheet.headcount"]?.count, parts["sheet.training"]];
+  const ratings = training && h("p", "hint", `${titled(training.quality)}: ${inWords(training.ratings)}`);
+  return count !== undefined && section("Minions", h("p", "condition", `${count} still in the fight`), ratings);
+}
+
+/** @param {Fields[]} pieces */
+function armor(pieces) {
+  const rows = pieces.map(({ name, lar, har, covers }) => {
+    const facts = [lar && `LAR ${lar}`, har && `HAR ${har}`, covers?.length && inWords(covers)].filter(Boolean);
+    return h("p", {}, titled(name ?? "armour"), " ", h("span", "hint", facts.join(" · ")));
+  });
+  return rows.length > 0 && section("Armour", rows);
+}

@@ -1,0 +1,78 @@
+// Unknown Armies on the table page.
+
+import { PERCENTILE } from "../look.js";
+import { compose } from "./compose.js";
+import { effects, reminders, sheet } from "./sheet.js";
+import { TURNS } from "./turns.js";
+
+/** @import { Fields } from "../../../js/types.js" */
+/** @import { Table } from "../../../table/table.js" */
+
+// As in 45% and d100<=45. With nothing to roll against, d% is one die.
+const CHANCE = /^[^#]*(\d\s*%|d(100|%)\s*(<|≤|vs))/i;
+/** Each row, and what else people call it. */
+const CALLED = {
+  pistol: "revolver sidearm magnum glock",
+  baseball_bat: "bat",
+  lead_pipe: "crowbar baton",
+  knife: "dagger",
+  sword: "machete katana",
+  firearms: "guns gun handguns shooting marksmanship pistols rifles",
+  struggle: "brawl brawling fighting boxing martial",
+  notice: "perception awareness",
+};
+
+/** @type {import("../../../table/game.js").Game} */
+export const PERCENTILE_CONTROLS = {
+  ...PERCENTILE,
+  pack: "unknown-armies",
+  handles: ["percentile.roll", "percentile.attack", "contest.roll"],
+  glossary: [
+    {
+      name: "Matched rolls",
+      seenIn: /matched (success|failure)/,
+      meaning:
+        "Both dice show the same digit, as in 44. A success is then unusually good, and a failure unusually bad.",
+    },
+  ],
+  forms: {
+    statNames: { table: "percentile.stat_names", telling: "soul" },
+    tables: {
+      weapon: "percentile.weapons",
+      weapons: "percentile.weapons",
+      skill: "percentile.skills",
+      skills: "percentile.skills",
+    },
+    synonyms: Object.fromEntries(
+      Object.entries(CALLED).flatMap(([row, names]) => names.split(" ").map((name) => [name, row])),
+    ),
+    sheetFields: ["stats", "skills", "weapons"],
+    fromSheets(name, { actor, all }) {
+      if (name === "weapon") return actor.weapons ?? [];
+      if (name === "skill" || name === "obsession") return Object.keys(actor.skills ?? {});
+      return name === "gauge" ? all.flatMap(({ madness }) => Object.keys(madness ?? {})) : undefined;
+    },
+  },
+  fights: TURNS,
+  sheet,
+  effects,
+  compose,
+  reminders,
+  methodRolledBy: ({ type }, answer) =>
+    type === "percentile.offer" && answer !== "keep" ? "percentile.roll" : undefined,
+  realDice,
+};
+
+/** People read percentile dice as one number, such as 88, and the server takes the two faces. @param {Table} table @param {string} method @param {Fields} params */
+function realDice(table, method, { dice, notation, character, params }) {
+  const system = table.character(character ?? params?.character)?.system;
+  const isOurs =
+    /^(percentile|madness)\./.test(method) ||
+    CHANCE.test(notation ?? "") ||
+    (system && table.catalog.hasParts(system, "sheet.percentile"));
+  /** @type {any[]} */
+  const typed = dice;
+  const areNumbers = typed.every((each) => Number.isInteger(each) && each >= 0 && each <= 100);
+  if (!isOurs || !areNumbers || (typed.length > 1 && typed.every((each) => each <= 10))) return undefined;
+  return typed.flatMap((number) => [Math.floor(number / 10) % 10, number % 10]);
+}

@@ -1,0 +1,122 @@
+// The steps from an empty campaign to a first evening: the game, the characters, the invitations and the stream.
+
+import { classes, h } from "../../parts/dom.js";
+import { gameOf } from "../../parts/characters.js";
+import { button, chip } from "../controls.js";
+import { keepForDevice, ofDevice } from "../saved.js";
+import { act } from "../sending.js";
+import { openEditor } from "../sheet/editor.js";
+import { chosenSystem, isPackOn } from "../systems.js";
+import { openImport } from "./importing.js";
+import { openSeats } from "./seats.js";
+import { openStream } from "./stream.js";
+
+/** @import { Child } from "../../parts/dom.js" */
+/** @import { Table } from "../table.js" */
+
+/** Open or close the guide, on this device. @param {Table} table @param {boolean} isOpen */
+export function showGuide(table, isOpen) {
+  keepForDevice(`guide.${table.welcome.campaign}`, isOpen);
+  table.changed();
+}
+
+/** An empty campaign opens the guide, which then stays until the GM closes it. @param {Table} table */
+export function isGuiding(table) {
+  if (!table.isGm || table.isSharing) return false;
+  const name = `guide.${table.welcome.campaign}`;
+  if (ofDevice(name) === undefined && !table.characters().length) keepForDevice(name, true);
+  return Boolean(ofDevice(name));
+}
+
+/** @param {Table} table */
+export function guide(table) {
+  const count = table.characters().length;
+  // Making a link is no entry, so the list is asked for again whenever a dialog has opened or closed.
+  const stamp = String(document.querySelectorAll("dialog[open]").length);
+  /** @type {{ role: string, seat: string }[]} */
+  const tokens = table.lookUp("token.list", {}, stamp).value?.tokens ?? [];
+  const has = (/** @type {string} */ role) => tokens.some((each) => each.role === role);
+  const system = chosenSystem(table);
+  /** @type {[string, string, boolean, (look: string) => Child][]} */
+  const steps = [
+    [
+      "Choose your game",
+      "It turns on that game's rules pack, which you can change under Rules.",
+      Boolean(system),
+      () => gameChips(table, system),
+    ],
+    [
+      "Add the characters",
+      "Make them here, or bring them from Foundry, Roll20 or a spreadsheet.",
+      count > 0,
+      (look) => [
+        button("Make a character", () => openEditor(table), { class: look }),
+        table.catalog.has("character.import") && button("Import a file", () => openImport(table), { key: "import" }),
+      ],
+    ],
+    [
+      "Invite the players",
+      "Each gets a link and a QR code for their phone.",
+      has("player"),
+      (look) => button("Invite players", () => openSeats(table), { class: look }),
+    ],
+    [
+      "Put it on stream, if you like",
+      "An overlay for OBS shows the rolls and the party.",
+      has("overlay"),
+      (look) => button("Set up the stream", () => openStream(table), { class: look }),
+    ],
+  ];
+  const next = steps.findIndex(([, , isDone]) => !isDone);
+  const items = steps.map(([title, about, isDone, controls], at) =>
+    h(
+      "li",
+      { class: classes("step", isDone && "done"), key: title, "aria-current": at === next ? "step" : null },
+      h(
+        "span",
+        { class: "step-mark", role: "img", "aria-label": isDone ? "Done" : `Step ${at + 1}` },
+        isDone ? "✓" : at + 1,
+      ),
+      h("div", "name", h("b", {}, title), !isDone && h("p", "hint", about)),
+      h("div", "row wrap", controls(at === next ? "primary" : "")),
+    ),
+  );
+  return h(
+    "section",
+    { class: "block guide", "aria-label": "Set up your campaign" },
+    h(
+      "div",
+      "row spread",
+      h("h2", {}, "Set up your campaign"),
+      button("Close the guide", () => showGuide(table, false), { class: "quiet small" }),
+    ),
+    h("ol", {}, items),
+  );
+}
+
+/** @param {Table} table @param {string | undefined} chosen */
+function gameChips(table, chosen) {
+  const systems = Object.keys(table.catalog.systems).filter((system) => gameOf({ system }) === system);
+  return systems.map((system) =>
+    chip(table.catalog.titleOf(system), system === chosen, () => chooseGame(table, system), { key: system }),
+  );
+}
+
+/** A GM who changes their mind before there are characters is not left with the first game's pack. @param {Table} table @param {string} system */
+async function chooseGame(table, system) {
+  const { packs = [], bundled = [] } = (await act(table, "pack.list")) ?? {};
+  const textOf = (/** @type {any[]} */ listed, /** @type {string} */ name) =>
+    listed.find((each) => each.name === name)?.text;
+  for (const game of table.games) {
+    const [name, text] = [game.pack, textOf(bundled, game.pack)];
+    const isUnused =
+      textOf(packs, name) === text && !table.characters().some((each) => game.systems.includes(each.system));
+    if (game.systems[0] !== system && text && isUnused) await act(table, "pack.remove", { name });
+  }
+  const game = table.games.find((each) => each.systems[0] === system);
+  if (game && !isPackOn(table, game) && !textOf(packs, game.pack)) {
+    if (!(await act(table, "pack.save", { name: game.pack, text: textOf(bundled, game.pack) }))) return;
+  }
+  keepForDevice(`system.${table.welcome.campaign}`, system);
+  await table.catalog.load();
+}
