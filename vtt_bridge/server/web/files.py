@@ -10,7 +10,8 @@ CLIENTS = _PACKAGE / "_clients" if (_PACKAGE / "_clients").is_dir() else _PACKAG
 
 Stamp = tuple[tuple[str, int, int], ...]
 
-_FOLDERS = ("js", "parts", "games", "table", "overlay", "owlbear")
+SERVED_FOLDERS = ("js", "parts", "games", "table", "overlay", "owlbear")
+HTML_TYPE = "text/html; charset=utf-8"
 # Not `mimetypes`, which on Windows reads the registry, where .js is often text/plain.
 ASSET_TYPES = {
     ".js": "text/javascript; charset=utf-8",
@@ -22,7 +23,7 @@ ASSET_TYPES = {
 def find_asset(name: str) -> Path | None:
     """The file for a name such as `table/main.js`. The listing is fresh, so a new file needs no restart."""
     wanted = name.partition("/")[0]
-    listed = {each: path for folder in _FOLDERS if folder == wanted for each, path in _assets(CLIENTS / folder, folder)}
+    listed = dict(_assets(CLIENTS / wanted, wanted)) if wanted in SERVED_FOLDERS else {}
     return Path(listed[name]) if name in listed else None
 
 
@@ -34,7 +35,7 @@ def stamp(*folders: str) -> Stamp:
             for entry in entries:
                 if _is_own_file(entry):
                     found.append((entry.path, entry.stat().st_mtime_ns, entry.stat().st_size))
-                elif entry.is_dir(follow_symlinks=False):
+                elif entry.is_dir(follow_symlinks=False) and entry.name != "node_modules":
                     found += stamp(f"{folder}/{entry.name}")
     return tuple(sorted(found))
 

@@ -14,6 +14,8 @@ from vtt_bridge.server.address import Address
 
 # Only what a policy's grammar can name, which leaves out IPv6 addresses. 'self' has to do for those.
 _HOST = re.compile(r"[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*\.?(:[0-9]{1,5})?")
+# A weight of zero is a refusal.
+_GZIP = re.compile(r"gzip(;q=[0.]*[1-9][0-9.]*)?")
 
 
 def page_policy(request: Request, address: Address, *, overlay: bool = False, framed_by: str = "'none'") -> str:
@@ -37,6 +39,11 @@ def page_policy(request: Request, address: Address, *, overlay: bool = False, fr
             *([] if overlay else [f"frame-ancestors {framed_by}"]),
         ]
     )
+
+
+def accepts_gzip(request: Request) -> bool:
+    offers = ",".join(request.headers.get_all("Accept-Encoding")).replace(" ", "").lower().split(",")
+    return any(_GZIP.fullmatch(offer) for offer in offers)
 
 
 def respond(status: HTTPStatus, body: bytes, type: str, more: Mapping[str, str]) -> Response:

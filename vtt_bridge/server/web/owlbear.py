@@ -24,7 +24,6 @@ _ICONS = {
     "/owlbear/die.svg": "owlbear/die.svg",
     "/owlbear/target.svg": "owlbear/target.svg",
 }
-_HTML = "text/html; charset=utf-8"
 # The host's own page fetches the manifest and the icons, and they hold no secret.
 _FOR_ANYONE = {"Access-Control-Allow-Origin": "*"}
 _version = functools.cache(version)
@@ -54,7 +53,7 @@ def answer(request: Request, path: str, address: Address, folder: DataFolder) ->
         return None
     page = files.CLIENTS / "owlbear" / (_PAGES[path] if sdk_file(folder).is_file() else "unbuilt.html")
     policy = {"Content-Security-Policy": page_policy(request, address, framed_by=_HOSTS)}
-    return respond_with_file(request, page.read_bytes(), _HTML, policy)
+    return respond_with_file(request, page.read_bytes(), files.HTML_TYPE, policy)
 
 
 def _manifest(base: str) -> bytes:

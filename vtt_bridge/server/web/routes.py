@@ -11,15 +11,13 @@ from websockets.http11 import Request, Response
 from vtt_bridge.host.data.folder import DataFolder
 from vtt_bridge.server.address import OVERLAY_PATH, SOCKET_PATH, Address
 from vtt_bridge.server.background import Threads
-from vtt_bridge.server.web import files, foundry, owlbear
+from vtt_bridge.server.web import files, foundry, owlbear, pages
 from vtt_bridge.server.web.headers import page_policy, respond, respond_with_file
 from vtt_bridge.server.web.standalone import overlay_file
 from vtt_bridge.store import StoreError
 from vtt_protocol.codecs import CODECS
 
 _ASSETS = "/assets/"
-_PAGES = {"/": "table", OVERLAY_PATH: "overlay"}
-_HTML = "text/html; charset=utf-8"
 
 
 async def route(
@@ -59,10 +57,10 @@ def _file(request: Request, path: str, address: Address) -> Response | None:
         return foundry.answer(request, path, address)
     if path == "/overlay.html":
         saved = {"Content-Disposition": 'attachment; filename="overlay.html"'}
-        return respond_with_file(request, _overlay(files.stamp("js", "parts", "games", "overlay")), _HTML, saved)
+        return respond_with_file(request, _overlay(files.stamp(*files.SERVED_FOLDERS)), files.HTML_TYPE, saved)
     policy = {"Content-Security-Policy": page_policy(request, address, overlay=path == OVERLAY_PATH)}
-    if path in _PAGES:
-        return respond_with_file(request, (files.CLIENTS / _PAGES[path] / "index.html").read_bytes(), _HTML, policy)
+    if response := pages.answer(request, path, policy):
+        return response
     if path.startswith(_ASSETS) and (asset := files.find_asset(path.removeprefix(_ASSETS))):
         return respond_with_file(request, asset.read_bytes(), files.ASSET_TYPES[asset.suffix], policy)
     return None
