@@ -40,6 +40,21 @@ async def test_the_zip_is_a_whole_module_that_points_back_at_the_address_used(ho
     assert (await fetch(host.port, "/foundry/main.js"))[0] == 404
 
 
+async def test_the_zip_has_only_what_the_module_imports_or_fetches(host, tmp_path, monkeypatch):
+    for folder in ("foundry", "js", "parts", "games"):
+        shutil.copytree(files.CLIENTS / folder, tmp_path / folder)
+    monkeypatch.setattr(files, "CLIENTS", tmp_path)
+    with (tmp_path / "foundry/main.js").open("a") as main:
+        main.write('/** @import { Unused } from "../games/unused.js" */\n')
+    before = await download(host)
+    (tmp_path / "games/unused.js").write_text("")
+    os.utime(tmp_path / "games/unused.js", (time.time() + 86400,) * 2)
+    assert await download(host) == before
+    names = set(zipfile.ZipFile(io.BytesIO(before[1])).namelist())
+    assert {"games/index.js", "parts/parts.css", "foundry/panel.css"} <= names
+    assert "parts/overlay-options.js" not in names
+
+
 async def test_the_same_files_give_the_same_bytes_and_each_change_a_higher_version(host, tmp_path, monkeypatch):
     for folder in ("foundry", "js", "parts", "games"):
         shutil.copytree(files.CLIENTS / folder, tmp_path / folder)

@@ -2,6 +2,8 @@
 
 import functools
 import io
+import posixpath
+import re
 import zipfile
 from importlib.metadata import version
 from pathlib import Path
@@ -14,11 +16,13 @@ from vtt_bridge.server.address import Address
 from vtt_bridge.server.web import files
 from vtt_bridge.server.web.base import base_url
 from vtt_bridge.server.web.headers import respond_with_file
+from vtt_bridge.server.web.linker import without_comments
 
 MANIFEST_PATH, ARCHIVE_PATH = "/foundry/module.json", "/foundry/module.zip"
 
 _FOLDERS = ("foundry", "js", "parts", "games")
 _TEMPLATE = "foundry/module.json"
+_RELATIVE_PATH = re.compile(r'"(\.\.?/[\w./-]+)"')
 # Neither holds a secret.
 _OPEN = {"Access-Control-Allow-Origin": "*"}
 
@@ -39,12 +43,26 @@ def answer(request: Request, path: str, address: Address) -> Response | None:
 def _archive(stamp: files.Stamp) -> tuple[dict[str, Any], bytes]:
     """The manifest without its links, and the zip without its manifest: all that a request's sender cannot vary."""
     named = {Path(path).relative_to(files.CLIENTS).as_posix(): Path(path) for path, *_ in stamp}
-    members = {name: named[name].read_bytes() for name in sorted(named) if named[name].suffix in files.ASSET_TYPES}
-    template = (files.CLIENTS / _TEMPLATE).read_bytes()
+    template = orjson.loads((files.CLIENTS / _TEMPLATE).read_bytes())
+    members = _reached(template["esmodules"], named)
     # Foundry updates only to a higher version, part by part, and the files can change within a release.
-    changed = max(nanoseconds for _, nanoseconds, _ in stamp) // 10**9
+    used = {named[name] for name in (_TEMPLATE, *members)}
+    changed = max(nanoseconds for path, nanoseconds, _ in stamp if Path(path) in used) // 10**9
     release = f"{version('vtt-bridge')}.{changed}"
-    return {**orjson.loads(template), "version": release}, _zipped(members)
+    return {**template, "version": release}, _zipped(members)
+
+
+def _reached(entries: list[str], named: dict[str, Path]) -> dict[str, bytes]:
+    """Read these modules, and every file that they import or fetch: any that the code names by a relative path."""
+    members: dict[str, bytes] = {}
+    waiting = list(entries)
+    while waiting:
+        name = waiting.pop()
+        if name in named and name not in members:
+            members[name] = named[name].read_bytes()
+            paths = _RELATIVE_PATH.findall(without_comments(members[name].decode()))
+            waiting += (posixpath.normpath(posixpath.join(posixpath.dirname(name), path)) for path in paths)
+    return dict(sorted(members.items()))
 
 
 def _zipped(members: dict[str, bytes], onto: bytes = b"") -> bytes:
