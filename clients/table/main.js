@@ -3,6 +3,7 @@ import { door } from "./door.js";
 import { tablePage } from "./page.js";
 import { remember, takeToken } from "./saved.js";
 import { Table } from "./table.js";
+import { followUpgrades } from "./upgrades.js";
 
 const table = new Table(new URL("ws", location.href).href.replace(/^http/, "ws"));
 
@@ -24,5 +25,6 @@ table.watch(() => {
   document.body.replaceChildren(...tablePage(table));
 });
 
+followUpgrades(table);
 addEventListener("hashchange", join);
 join();
