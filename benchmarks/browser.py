@@ -7,7 +7,7 @@ import sys
 from collections.abc import AsyncIterator
 from typing import Any
 
-from playwright.async_api import Page, async_playwright
+from playwright.async_api import Browser, Page, async_playwright
 
 from benchmarks.seeding import scratch, seat_tables
 from benchmarks.servers import bridge
@@ -15,25 +15,31 @@ from vtt_protocol import Client
 
 
 @contextlib.asynccontextmanager
-async def opened(path: str, width: int, height: int, **sheet: Any) -> AsyncIterator[tuple[Client, Page]]:
-    """The GM's client and page, at a table of four heroes who each have `sheet`."""
-    chromium = (
+async def chromium() -> AsyncIterator[Browser]:
+    program = (
         os.environ.get("VTT_BRIDGE_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-headless-shell")
     )
-    if not chromium:
+    if not program:
         sys.exit("this needs Chromium: install it, or set VTT_BRIDGE_CHROMIUM to its path")
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=program, args=["--no-proxy-server"])
+        async with browser:
+            yield browser
+
+
+@contextlib.asynccontextmanager
+async def opened(path: str, width: int, height: int, **sheet: Any) -> AsyncIterator[tuple[Client, Page]]:
+    """The GM's client and page, at a table of four heroes who each have `sheet`."""
     with scratch() as data:
         token = seat_tables(data, 1)[0]
         with bridge(data) as server:
-            async with Client(server.url, token) as gm, async_playwright() as playwright:
+            async with Client(server.url, token) as gm, chromium() as browser:
                 for n in range(4):
                     hero = {"id": f"hero{n}", "name": f"Hero {n}", "owner": f"s{n + 1}", **sheet}
                     await gm.call("character.create", system="ore", **hero)
-                browser = await playwright.chromium.launch(executable_path=chromium, args=["--no-proxy-server"])
                 page = await browser.new_page(viewport={"width": width, "height": height})
                 await page.goto(f"http://127.0.0.1:{server.port}{path}#token={token}")
                 yield gm, page
-                await browser.close()
 
 
 async def weigh(page: Page) -> tuple[int, float]:

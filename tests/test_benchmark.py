@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -15,6 +16,7 @@ import pytest
 
 from benchmarks import report, servers
 from benchmarks.__main__ import WORKS
+from benchmarks.distance import far_away
 from benchmarks.findings import Findings, Outcome, Series, median_interval
 from benchmarks.load import Fault
 from benchmarks.neighbours import NEIGHBOURS
@@ -23,10 +25,12 @@ from benchmarks.sampling import flat_out, in_turn, places
 from benchmarks.scene import Scene
 from benchmarks.seeding import scratch, seat_tables
 from benchmarks.versions import WORKING_TREE
-from tests.support.browser import needed
+from tests.support.browser import chromium, needed
 from tests.support.command import posix_only
+from tests.support.fetching import fetch
 from tests.support.postgres import binaries
 from vtt_bridge.store import Store
+from vtt_protocol import Client
 
 ROWS = {
     "rolls": ["rolls, against bare websockets", "rolls, against python-socketio", "rolls, against Socket.IO on Node"],
@@ -103,6 +107,26 @@ def test_a_run_against_a_commit_gives_ratios_and_judges_rolls_and_attacks(clone)
         "deliveries a second": "-",
         "memory for each idle connection": "-",
     }
+
+
+def test_visits_are_timed_against_a_commit_and_their_fetches_counted(clone):
+    needed(chromium(), "Chromium")
+    done = run_module(clone, "benchmarks.visits", "--against", "HEAD", "--rounds", "1", "--latency", "0")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert re.search(r"^a first visit's wait, against HEAD +[\d.]+× +one sample +≤ 0.5×", done.stdout, re.MULTILINE)
+    assert re.search(r"^files fetched on a second visit +2.00 +one sample +≤ 2 met", done.stdout, re.MULTILINE)
+
+
+async def test_the_relay_delays_a_new_connection_and_a_websocket_and_counts_only_files(host, table):
+    """A busy machine only adds to these waits."""
+    async with far_away(host.port, 0.1) as relay, Client(f"ws://127.0.0.1:{relay.port}/ws", host.token("p1")) as seat:
+        began = time.monotonic()
+        await seat.call("rpc.ping")
+        answered = time.monotonic()
+        assert (await fetch(relay.port, "/health"))[0] == 200
+        assert answered - began > 0.08
+        assert time.monotonic() - answered > 0.18
+    assert relay.fetched == [b"/health"]
 
 
 def test_an_earlier_commit_runs_its_own_plugins_from_its_own_entry_points(clone):
