@@ -4,6 +4,7 @@ import contextlib
 import json
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 from playwright.async_api import async_playwright, expect
@@ -61,6 +62,8 @@ def _is_violation(text):
 async def launched(*flags):
     """On leaving, it fails if any page threw an error or broke its Content-Security-Policy."""
     program = needed(chromium(), "Chromium: install it, or set VTT_BRIDGE_CHROMIUM to its path")
+    # Playwright's driver belongs to one event loop, so each test starts its own. Node need not compile it each time.
+    os.environ.setdefault("NODE_COMPILE_CACHE", str(Path(__file__).parents[2] / ".pytest_cache" / "node"))
     async with async_playwright() as playwright:
         browser = Browser(await playwright.chromium.launch(executable_path=program, args=[*_FLAGS, *flags]))
         try:
