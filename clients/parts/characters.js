@@ -83,8 +83,10 @@ export function isDown(character) {
 
 /** A picture, or else initials. @param {Character} character */
 export function portrait(character) {
-  const words = character.name.match(/[\p{L}\p{N}]+/gu) ?? ["?"];
-  const initials = words.slice(0, 2).map((word) => [...word][0].toUpperCase());
+  const words = character.name.normalize().match(/[\p{L}\p{N}][\p{L}\p{N}\p{M}]*/gu) ?? ["?"];
+  // The capital of ß is two letters.
+  const initials = words.slice(0, 2).map((word) => [...word.toUpperCase()][0]);
+  const isWide = initials.length > 1 && initials.some((letter) => /[^A-LN-VX-Z0-9]/.test(letter));
   return h(
     "span",
     {
@@ -92,7 +94,9 @@ export function portrait(character) {
       style: { "--tint": character.color },
       "aria-hidden": true,
     },
-    character.sheet.picture ? h("img", { src: character.sheet.picture, alt: "" }) : initials.join(""),
+    character.sheet.picture
+      ? h("img", { src: character.sheet.picture, alt: "" })
+      : h("span", classes("initials", isWide && "wide"), initials.join("")),
   );
 }
 
