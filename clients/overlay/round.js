@@ -2,17 +2,15 @@
 
 import { isDown, portrait } from "../parts/characters.js";
 import { classes, h } from "../parts/dom.js";
-import { markTags } from "./cards.js";
-
-const PHASES = ["declare", "roll", "resolve"];
+import { markTags, nameView } from "./cards.js";
 
 /** @param {import("../parts/rounds.js").Round} fight @param {string[]} marks */
-export function roundView({ family, round, phase, order }, marks) {
+export function roundView({ family, round, phases, phase, order }, marks) {
   const acting = order.findIndex((place) => place.state === "acting");
   const next = order.find(
     (place, at) => acting >= 0 && at > acting && place.state === "waiting" && !isDown(place.character),
   );
-  const phases = PHASES.map((each) => h("span", classes("phase", each === phase && "now"), each));
+  const steps = phases.map((each) => h("span", classes("phase", each === phase && "now"), each));
   const fighters = order.map((place) => {
     const { character, state } = place;
     return h(
@@ -23,14 +21,14 @@ export function roundView({ family, round, phase, order }, marks) {
         style: { "--tint": character.color },
       },
       portrait(character),
-      h("span", "name", character.name),
+      nameView("span", character),
       place === next && h("span", "cue", "next"),
     );
   });
   return h(
     "article",
     { class: "fight panel", key: family },
-    h("header", {}, h("h2", {}, "Round ", h("b", {}, round)), phase && h("div", "phases", phases), markTags(marks)),
+    h("header", {}, h("h2", {}, "Round ", h("b", {}, round)), phase && h("div", "phases", steps), markTags(marks)),
     h("ol", {}, fighters),
   );
 }

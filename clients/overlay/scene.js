@@ -5,11 +5,12 @@ import { h, render } from "../parts/dom.js";
 import { roundsIn } from "../parts/rounds.js";
 import { remarkSlip, rollCard } from "./cards.js";
 import { memberView, partyIn } from "./party.js";
+import { packFieldsIn, systemsIn } from "./readings.js";
 import { Region } from "./region.js";
 import { roundView } from "./round.js";
 import { sampleDocuments, sampleEntries } from "./samples.js";
 import { Stack } from "./stack.js";
-import { storyOf } from "./story.js";
+import { Narrator } from "./story.js";
 
 /** @typedef {import("../js/types.js").Entry} Entry */
 
@@ -17,7 +18,7 @@ const SAMPLE = ["sample"];
 const SAMPLE_STAY = 20_000;
 
 export class Scene {
-  documents = new Documents();
+  #documents = new Documents();
   #regions = {
     rolls: new Region("rolls"),
     round: new Region("round", ["compact", "nameless"]),
@@ -30,12 +31,14 @@ export class Scene {
   /** Each member as last drawn, to tell whose sheet has changed. @type {Map<string, string>} */
   #drawn = new Map();
   #widgets;
+  #narrator;
   #rolls;
   #remarks;
 
-  /** @param {import("./link.js").Options} options */
+  /** @param {import("../parts/overlay-options.js").Options} options */
   constructor({ widgets, hold }) {
     this.#widgets = widgets;
+    this.#narrator = new Narrator(this.#documents, widgets);
     this.#rolls = new Stack(this.#regions.rolls, hold * 1000);
     this.#remarks = new Stack(this.#regions.events, hold * 1000);
     const regions = Object.entries(this.#regions).filter(([name]) => widgets.includes(name));
@@ -47,30 +50,41 @@ export class Scene {
     this.#rolls.paused = this.#remarks.paused = paused;
   }
 
+  /**
+   * Take in changes, for the next `draw`. A character who is hidden or removed takes its cards with it.
+   * @param {import("../js/types.js").Change[]} changes
+   */
+  apply(changes) {
+    this.#documents.apply(changes);
+    const gone = changes.filter(({ kind, value }) => kind === "character" && !value).map(({ id }) => id);
+    if (gone.length) this.#remove(({ about }) => about !== undefined && gone.includes(about));
+  }
+
   /** @param {Entry} entry */
   play(entry) {
-    this.#tell(entry, storyOf(entry, this.documents, this.#widgets), [entry.seq]);
+    this.#tell(this.#narrator.tell(entry), [entry.seq]);
   }
 
   /** @param {number[]} undone */
   retract(undone) {
-    for (const stack of [this.#rolls, this.#remarks])
-      stack.remove(({ seqs }) => seqs.some((seq) => undone.includes(seq)));
+    this.#narrator.forget(undone);
+    this.#remove(({ seqs }) => seqs.some((seq) => undone.includes(seq)));
   }
 
   clear() {
-    for (const stack of [this.#rolls, this.#remarks]) stack.remove(() => true);
+    this.#remove(() => true);
     this.#showSamples(null);
   }
 
   sample() {
     const documents = sampleDocuments();
     this.#showSamples(documents);
-    for (const stack of [this.#rolls, this.#remarks]) stack.remove(({ seqs }) => !seqs.length);
-    for (const entry of sampleEntries()) this.#tell(entry, storyOf(entry, documents, this.#widgets, SAMPLE), []);
+    this.#remove(({ seqs }) => !seqs.length);
+    const narrator = new Narrator(documents, this.#widgets, SAMPLE);
+    for (const entry of sampleEntries()) this.#tell(narrator.tell(entry), []);
   }
 
-  /** Bring the party and the round up to date with `documents`. */
+  /** Bring the party and the round up to date. */
   draw() {
     if (this.#widgets.includes("party")) this.#drawParty();
     if (!this.#widgets.includes("round")) return;
@@ -85,10 +99,15 @@ export class Scene {
     this.#remarks.refit();
   }
 
+  /** @param {(item: import("./stack.js").Item) => boolean} unwanted */
+  #remove(unwanted) {
+    for (const stack of [this.#rolls, this.#remarks]) stack.remove(unwanted);
+  }
+
   #drawParty() {
-    const { found, marks } = this.#realOrSample(partyIn);
+    const { found, documents, marks } = this.#realOrSample(partyIn);
     const region = this.#regions.party;
-    const views = found.map((member) => memberView(member, marks));
+    const views = found.map((member) => memberView(member, documents, marks));
     const before = this.#drawn;
     // The labels of the figure and the gauges say what their text does not.
     const summary = (/** @type {Element} */ view) =>
@@ -96,18 +115,21 @@ export class Scene {
         view.textContent,
         ...[...view.querySelectorAll("[aria-label]")].map((each) => each.getAttribute("aria-label")),
       ].join();
-    this.#drawn = new Map(found.map(({ id }, at) => [id, summary(views[at])]));
+    // A member's first readings come a moment after it does, and are no change to its sheet.
+    const keys = found.map(({ id }) => [id, !systemsIn(documents).parts, !packFieldsIn(documents, id)].join());
+    this.#drawn = new Map(keys.map((key, at) => [key, summary(views[at])]));
     render(region.content, views);
     region.fit();
-    found.forEach(({ id }, at) => {
-      if (before.has(id) && before.get(id) !== this.#drawn.get(id)) flash(region.content.children[at]);
+    keys.forEach((key, at) => {
+      if (before.has(key) && before.get(key) !== this.#drawn.get(key)) flash(region.content.children[at]);
     });
   }
 
   /** @template T @param {(documents: Documents) => T[]} find */
   #realOrSample(find) {
-    const found = find(this.documents);
-    return found.length || !this.#samples ? { found, marks: [] } : { found: find(this.#samples), marks: SAMPLE };
+    const found = find(this.#documents);
+    if (found.length || !this.#samples) return { found, documents: this.#documents, marks: [] };
+    return { found: find(this.#samples), documents: this.#samples, marks: SAMPLE };
   }
 
   /** @param {Documents | null} samples */
@@ -118,14 +140,11 @@ export class Scene {
     this.draw();
   }
 
-  /** @param {Entry} entry @param {ReturnType<typeof storyOf>} story @param {number[]} seqs */
-  #tell({ follows }, { rolls, remarks }, seqs) {
-    for (const roll of rolls) {
-      const item = { seqs, draw: () => rollCard(roll), awaits: roll.waiting ? roll.roller.id : undefined };
-      if (follows) this.#rolls.answer(follows, roll.roller.id, item);
-      else this.#rolls.add(item);
-    }
-    for (const remark of remarks) this.#remarks.add({ seqs, draw: () => remarkSlip(remark) });
+  /** @param {ReturnType<Narrator["tell"]>} story @param {number[]} seqs */
+  #tell({ rolls, remarks }, seqs) {
+    for (const roll of rolls)
+      this.#rolls.add({ seqs, draw: () => rollCard(roll), about: roll.roller.id, key: roll.key });
+    for (const remark of remarks) this.#remarks.add({ seqs, draw: () => remarkSlip(remark), about: remark.about?.id });
   }
 }
 

@@ -4,15 +4,17 @@
  * @typedef {object} Item
  * @property {() => HTMLElement} draw
  * @property {number[]} seqs The entries that it tells of. A sample has none.
- * @property {string} [awaits] Whose answer will replace it.
+ * @property {string} [about] The id of the character or seat that it is about.
+ * @property {symbol} [key] A later item with this key takes its place.
  */
-/** @typedef {Item & { element: HTMLElement, since: number, timer: number }} Shown */
+/** @typedef {Item & { element: HTMLElement, readBy: number, timer: number }} Shown `readBy` is when it may make way. */
 
 const MOST_QUEUED = 40;
 const MOST_SHOWN = 4;
-// In milliseconds, with no backlog. Both shorten as it grows.
+// In milliseconds: between arrivals, the least that a card stays, and between the cards of a burst making way.
 const GAP = 300;
-const LEAST_STAY = 3500;
+const LEAST_STAY = 4000;
+const READING = 1500;
 const FADE = 400;
 
 export class Stack {
@@ -38,18 +40,16 @@ export class Stack {
     this.#advance();
   }
 
-  /** @param {Item} item */
+  /** Queue an item, or put it in the place of one with its key that is still here. @param {Item} item */
   add(item) {
-    if (this.#queue.push(item) > MOST_QUEUED) this.#queue.shift();
-    if (!this.#timer) this.#advance();
-  }
-
-  /** Put an answer in the place of the card that asked, if it is still here. @param {number} asked @param {string} who @param {Item} item */
-  answer(asked, who, item) {
-    const asks = (/** @type {Item} */ each) => each.awaits === who && each.seqs.includes(asked);
-    const [queued, shown] = [this.#queue.find(asks), this.#shown.find(asks)];
-    const old = queued ?? shown;
-    if (!old) return this.add(item);
+    const isSame = (/** @type {Item} */ { key }) => key !== undefined && key === item.key;
+    const shown = this.#shown.find(isSame);
+    const old = shown ?? this.#queue.find(isSame);
+    if (!old) {
+      if (this.#queue.push(item) > MOST_QUEUED) this.#queue.shift();
+      if (!this.#timer) this.#advance();
+      return;
+    }
     Object.assign(old, item, { seqs: [...old.seqs, ...item.seqs] });
     if (!shown) return;
     const element = item.draw();
@@ -57,7 +57,7 @@ export class Stack {
     shown.element.replaceWith(element);
     shown.element = element;
     this.#startStay(shown);
-    this.refit(shown);
+    this.refit();
   }
 
   /** @param {(item: Item) => boolean} unwanted */
@@ -67,11 +67,16 @@ export class Stack {
     this.#advance();
   }
 
-  /** Drop the oldest cards until the rest fit. One that is too big alone is shrunk. @param {Shown} [kept] */
-  refit(kept = this.#shown[this.#shown.length - 1]) {
-    this.#region.unfit();
-    for (const each of [...this.#shown]) if (each !== kept && this.#crowded) this.#drop(each);
+  /** Drop the oldest cards that have been read until the rest fit. If they still do not, they are shrunk. */
+  refit() {
+    this.#makeRoom(this.#shown.slice(0, -1));
     this.#region.fit();
+  }
+
+  /** @param {Shown[]} older The cards that may go. */
+  #makeRoom(older) {
+    this.#region.unfit();
+    for (const each of older) if (each.readBy <= performance.now() && this.#crowded) this.#drop(each);
   }
 
   get #crowded() {
@@ -83,34 +88,36 @@ export class Stack {
     this.#timer = 0;
     const next = this.#queue.find((item) => !this.#paused || !item.seqs.length);
     if (!next) return;
-    const wait = this.#show(next, 1 + (this.#queue.length - 1) / 5);
-    this.#timer = window.setTimeout(() => this.#advance(), wait);
+    const wait = this.#show(next);
+    this.#timer = window.setTimeout(() => this.#advance(), Math.ceil(wait));
   }
 
-  /** @param {Item} item @param {number} haste @returns {number} How long to wait before trying the next. */
-  #show(item, haste) {
-    const now = performance.now();
+  /** Show a card if there is room for it. @param {Item} item @returns {number} How long to wait before the next try. */
+  #show(item) {
     const places = this.#shown.map(({ element }) => ({ element, top: element.offsetTop }));
     const element = this.#region.content.appendChild(item.draw());
-    const unread = this.#shown.length ? this.#shown[0].since + LEAST_STAY / haste - now : 0;
-    if (unread > 0 && this.#crowded) {
+    this.#makeRoom(this.#shown);
+    let wait = GAP;
+    if (this.#shown.length && this.#crowded) {
       element.remove();
-      // No longer than a gap, as the backlog may grow meanwhile.
-      return Math.min(unread, GAP);
+      wait = Math.min(...this.#shown.map(({ readBy }) => readBy)) - performance.now();
+    } else {
+      this.#queue.splice(this.#queue.indexOf(item), 1);
+      const shown = { ...item, element, readBy: 0, timer: 0 };
+      this.#startStay(shown);
+      this.#shown.push(shown);
     }
-    this.#queue.splice(this.#queue.indexOf(item), 1);
-    const shown = { ...item, element, since: now, timer: 0 };
-    this.#shown.push(shown);
-    this.#startStay(shown);
-    this.refit();
+    this.#region.fit();
     for (const place of places) glide(place.element, place.top);
-    return GAP / haste;
+    return wait;
   }
 
-  /** @param {Shown} shown */
+  /** Start a card's time. Cards are read one by one, so its turn comes after that of any other. @param {Shown} shown */
   #startStay(shown) {
     clearTimeout(shown.timer);
-    shown.since = performance.now();
+    const now = performance.now();
+    const turns = this.#shown.filter((each) => each !== shown).map(({ readBy }) => readBy + READING);
+    shown.readBy = Math.min(now + this.#hold, Math.max(now + LEAST_STAY, ...turns));
     shown.timer = window.setTimeout(() => {
       shown.element.classList.add("leaving");
       shown.timer = window.setTimeout(() => this.#drop(shown), FADE);

@@ -10,6 +10,7 @@
  * @property {boolean} silent It came with changes and no events, as a blind command and its undo do.
  * @property {Map<string, { change: Change, before: unknown }>} changes
  * @property {boolean} [snapshot]
+ * @property {Change} [reading] What the bridge answered, after the entry `seq`, about the documents with one id.
  * @property {Undo} [undo]
  */
 /** @typedef {{ entries: number[], keys: Set<string> }} Undo */
@@ -57,6 +58,14 @@ export class Timeline {
     while (this.#held.length > MOST_OVERDUE && this.#held[MOST_OVERDUE].due <= now) this.#takeFirst();
   }
 
+  /**
+   * Hold an answer that the bridge worked out from documents. It is left out if those turn out to be a slip.
+   * @param {number} seq The last entry that it reflects. @param {Change} reading @param {number} now
+   */
+  addReading(seq, reading, now) {
+    this.#held.push({ seq, due: now + this.#delay, entry: null, silent: false, changes: new Map(), reading });
+  }
+
   /** Nothing held so far will be played. Its changes still come. */
   forgetEvents() {
     for (const each of this.#held) each.entry = null;
@@ -66,16 +75,24 @@ export class Timeline {
   *release(now) {
     while (this.#held.length && this.#held[0].due <= now) {
       const { seq, entry } = this.#takeFirst();
-      const covering = this.#standing.filter((undo) => undo.from <= seq && seq < undo.seq);
+      const covering = this.#covering(seq);
       const free = [...this.#owed].filter(([key]) => !covering.some((undo) => undo.keys.has(key)));
       for (const [key] of free) this.#owed.delete(key);
       yield { entry: this.#undone.has(seq) ? null : entry, changes: free.map(([, change]) => change) };
     }
   }
 
+  /** The held undos that reach back to this entry or beyond. @param {number} seq */
+  #covering(seq) {
+    return this.#standing.filter((undo) => undo.from <= seq && seq < undo.seq);
+  }
+
   #takeFirst() {
     const first = /** @type {Held} */ (this.#held.shift());
     for (const [key, { change }] of first.changes) this.#owed.set(key, change);
+    const { reading } = first;
+    const touches = (/** @type {Undo} */ { keys }) => [...keys].some((key) => key.endsWith(` ${reading?.id}`));
+    if (reading && !this.#covering(first.seq).some(touches)) this.#owed.set(keyOf(reading), reading);
     if (first.undo) this.#settleUndos();
     return first;
   }
@@ -111,7 +128,11 @@ export class Timeline {
     const keys = new Set(changes.keys());
     const unmatched = new Set(keys);
     const entries = [];
+    const involves = (/** @type {Entry["events"][0]} */ { data }) =>
+      [data.character, data.target].some((id) => changes.get(`character ${id}`)?.change.value === null);
     for (const earlier of [...this.#held].reverse()) {
+      // A character who has been seen to act was no slip, and hiding it is a step of its own.
+      if (earlier.entry?.events.some(involves) && !this.#undone.has(earlier.seq)) break;
       const shared = [...earlier.changes].filter(([key]) => keys.has(key));
       if (!shared.length) continue;
       if (!earlier.silent && !earlier.undo && !this.#undone.has(earlier.seq)) break;

@@ -43,6 +43,11 @@ async def heard(page, result):
     await _frame(page, lambda frame: frame.get("params", {}).get("seq") == result["seq"])
 
 
+async def answered(page, wanted):
+    """Wait until the page has a wanted answer from `pack.sheet`."""
+    await _frame(page, lambda frame: "sections" in frame.get("result", {}) and wanted(frame["result"]))
+
+
 async def _frame(page, wanted):
     async with asyncio.timeout(20):
         while not any(map(wanted, page.received)):

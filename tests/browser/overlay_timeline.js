@@ -1,11 +1,16 @@
+import { Timeline } from "../../clients/overlay/timeline.js";
+
 /**
  * Feed a timeline a script such as "1:a=1 2:undo1,a=0", in which `wait` lets the delay pass. Documents a and b start at 0.
- * It returns what comes out: "+1" for an entry that is played, and "a=1" for a change.
+ * It returns what comes out: "+1" for an entry that is played, and "a=1" for a change. Document c is a character.
  */
-export async function play(script) {
-  const { Timeline } = await import("/assets/overlay/timeline.js");
+export function play(script) {
   const timeline = new Timeline(10);
-  const change = (text) => ({ kind: "k", id: text[0], value: { n: Number(text.slice(2)) } });
+  const change = (text) => ({
+    kind: text[0] === "c" ? "character" : "k",
+    id: text[0],
+    value: text.endsWith("null") ? null : { n: Number(text.slice(2)) },
+  });
   timeline.addSnapshot(0, ["a=0", "b=0"].map(change), 0);
   Array.from(timeline.release(10));
   const out = [];
@@ -21,8 +26,10 @@ export async function play(script) {
     const [seq, ...words] = step.split(/[:,]/);
     const changes = words.filter((word) => word.includes("=")).map(change);
     const entries = words.filter((word) => word.startsWith("undo")).map((word) => Number(word.slice(4)));
-    const events = words.includes("blind") ? [] : [{ type: entries.length ? "log.undone" : "x.y", data: { entries } }];
+    const data = { entries, character: words.includes("acts") ? "c" : null };
+    const events = words.includes("blind") ? [] : [{ type: entries.length ? "log.undone" : "x.y", data }];
     if (words.includes("snapshot")) timeline.addSnapshot(Number(seq), changes, now);
+    else if (words.includes("reading")) timeline.addReading(Number(seq), { ...changes[0], kind: "read" }, now);
     else timeline.addEntry({ seq: Number(seq), events, changes }, !words.includes("missed"), now);
   }
   return out.join(" ");

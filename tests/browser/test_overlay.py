@@ -1,13 +1,29 @@
 """What the overlay shows of a game, and what it keeps to itself."""
 
 import json
+import re
 from pathlib import Path
 
 from playwright.async_api import expect
 
 from tests.browser.overlay_page import cast, ever_shown, has_class, open_overlay, roll, shoot
+from tests.browser.table_page import dialog, field, fill, press, sit
 from tests.support.browser import address
 
+NUDGE = """
+[[offers]]
+name = "<b>Nudge</b>"
+on = "ore"
+effect = "change"
+
+[fields.story]
+type = "text"
+seen_by = "all"
+
+[fields.debts]
+type = "list"
+seen_by = "all"
+""" + "".join(f'[fields.tally{n}]\ntype = "counter"\nseen_by = "all"\n' for n in range(10))
 EXAMPLES = Path(__file__).parents[2] / "examples" / "plugins"
 OMENS = '''
 from vtt_bridge.api import EVERYONE, Event, Value, command, viewers_of
@@ -107,17 +123,21 @@ async def test_plugins_and_hostile_names_show_as_text(browser, host):
     name = "<img src=x onerror=alert(1)>"
     await table.create("ann", "ore", owner="p1", name=name)
     await table.create("thug", "ore", name="=1+1")
+    await table.create("kit", "two_dice", owner="p2", brawn=2)
     page = await open_overlay(browser, host)
     await table.gm.call("omen.see", doom_points=3)
     await expect(page.locator(".remark")).to_have_text("A raven lands.")
-    await expect(page.locator(".member .fields").locator("dt, dd")).to_have_text(["Doom points", "3"])
+    await expect(page.locator(".member .fields div")).to_have_text(
+        ["Doom points3", "Hit points10", "Brawn2", "Grace0", "Wits0"]
+    )
     await table.gm.call("two_dice.roll", dice=[6, 5])
     await expect(page.locator(".card .die")).to_have_text(["6", "5"])
+    await expect(page.locator(".card").locator(".purpose, .result")).to_have_text(["Two Dice", "Success 11"])
     await expect(page.locator(".card .outcome")).to_contain_text("rolls 11")
 
     await shoot(table.gm, "<b>bold</b>")
     await table.gm.call("combat.start", characters=["ann"])
-    await expect(page.locator(".member .name, .fighter .name")).to_have_text([name, name])
+    await expect(page.locator(".member .name, .fighter .name")).to_have_text([name, name, "Kit"])
     await expect(page.locator(".card").last.locator(".name, .label")).to_have_text(["=1+1", "<b>bold</b>"])
     await expect(page.locator(".card").last.locator(".outcome")).to_contain_text(name)
     await expect(page.locator("img")).to_have_count(0)
@@ -137,3 +157,46 @@ async def test_a_rounds_roll_is_ready_and_gets_a_card_of_its_own_when_it_resolve
     await table.gm.call("combat.next")
     await expect(card.locator(".result")).to_have_text("Success 2×8")
     await expect(card.locator(".outcome")).to_contain_text("is hit in the torso")
+
+
+async def test_an_offer_plain_dice_and_a_pack_with_much_to_say(browser, host, table):
+    gm = table.gm
+    await gm.call("pack.save", name="ours", text=NUDGE)
+    await table.create("ann", "ore", owner="p1", story="Long ago. " * 200, debts={f"d{n}": n for n in range(100)})
+    page = await open_overlay(browser, host, "scale=50%25")
+    await expect(page.locator(".member .counter dd")).to_have_text(["0"] * 8)
+    await expect(page.locator(".member .line dd").last).to_have_text("D0 (0), D1 (1), D2 (2), …")
+    await expect(page.locator(".member .more")).to_have_text("and 2 more")
+    heights = await page.locator(".member .line").evaluate_all("lines => lines.map(line => line.offsetHeight)")
+    assert heights[0] == heights[1]
+
+    card = page.locator(".card").last
+    asked = await gm.call("ore.roll", character="ann", pool="3d", dice=[9, 5, 2])
+    asked = await gm.call("choice.answer", choice=asked["choice"], answer="<b>Nudge</b>")
+    await expect(card.locator(".offer, .result")).to_have_text(["<b>Nudge</b>", "choosing…"])
+    for answer in (2, 9):
+        asked = await gm.call("choice.answer", choice=asked["choice"], answer=answer)
+    await expect(page.locator(".offer b, .card .dice, .result")).to_have_text(
+        ["<b>Nudge</b>", "952", "995", "Success 2×9"]
+    )
+
+    host.dice.script = [1, 1, 2, 3, 1, 3]
+    await gm.call("dice.roll", notation="3x 2dF")
+    await expect(card.locator(".dice, .result b")).to_have_text(["−−", "−2", "0+", "1", "−+", "0"])
+    await gm.call("plain.roll", expression="50d1000*1000", dice=[1000] * 50)
+    await expect(card.locator(".more, .result b")).to_have_text(["and 10 more", "50,000,000"])
+
+
+async def test_the_stream_dialog_reads_a_time_or_refuses_it(browser, host, table):
+    gm = await sit(browser, host, "gm")
+    await press(gm, "Stream")
+    await fill(dialog(gm), delay="soon")
+    await press(gm, "Make the link")
+    await expect(dialog(gm)).to_contain_text("not “soon”")
+    await expect(field(gm, "Overlay link")).to_have_count(0)
+    await fill(dialog(gm), delay="1m 30s", scale="1,5")
+    await press(gm, "Make the link")
+    await expect(field(gm, "Overlay link")).to_have_value(re.compile(r"&delay=90&scale=1\.5$"))
+    await fill(dialog(gm), hold="0")
+    await expect(dialog(gm)).to_contain_text("not “0”")
+    await expect(field(gm, "Overlay link")).to_have_count(0)

@@ -25,6 +25,13 @@ MISPLACED = """() => {
                 const down = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
                 if (other !== panel && across > 0 && down > 0) fault(`${panel.className} on ${other.className}`);
             }
+            for (const name of panel.querySelectorAll(".name, .purpose")) {
+                if (name.scrollWidth > name.clientWidth + 1) fault(`${name.className} is cut`);
+            }
+            for (const initials of panel.querySelectorAll(".initials")) {
+                const rim = initials.parentNode;
+                if (initials.offsetWidth > 0.9 * rim.clientWidth) fault(`${initials.textContent} crosses its rim`);
+            }
             for (const part of panel.querySelectorAll(".die, .result, .fighter, .silhouette")) {
                 if (part.getBoundingClientRect().right > a.right) fault(`${part.getAttribute("class")} is cut off`);
             }
@@ -49,7 +56,7 @@ async def test_a_burst_and_a_crowd_fit_any_screen(browser, host, table):
     crowd = [f"extra{n}" for n in range(12)]
     await heard(page, await gm.call("overlay.pause"))
     for id in crowd:
-        await table.create(id, "ore", owner="p2", name="W" * 60)
+        await table.create(id, "ore", owner="p2", name="W" * 29 + " " + "W" * 30)
     await gm.call("combat.join", characters=crowd)
     wordy = {"character": crowd[0], "pool": "10d", "label": "W" * 500}
     await asyncio.gather(*[gm.call("ore.roll", **wordy) for _ in range(100)])
@@ -63,8 +70,8 @@ async def test_a_burst_and_a_crowd_fit_any_screen(browser, host, table):
         assert await page.evaluate(MISPLACED) == []
         await expect(page.locator(".label").last).to_have_text(wordy["label"])
         await expect(page.locator(".member")).to_have_count(13)
-    # At an unhurried pace, this many would take over a minute.
-    await page.clock.run_for(20_000)
+    # Only the newest 40 wait, and cards this large come one at a time.
+    await page.clock.run_for(40 * 4000)
     await expect(page.locator(".label").last).to_have_text("the last")
     await page.clock.fast_forward(600_000)
     await page.clock.run_for(1000)

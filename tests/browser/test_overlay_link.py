@@ -34,16 +34,23 @@ async def test_the_link_its_options_and_its_end(browser, host, table):
     await page.goto(base)
     await expect(page.locator("body")).to_contain_text("needs its link")
 
-    options = "theme=light&delay=soon&position=middle&scale=9&widgets=party"
+    options = "theme=light&delay=0s&position=middle&scale=9&widgets=party"
     await page.goto(f"{base}#token={host.token('stream', 'overlay')}&{options}")
     await expect(page.locator(".member")).to_have_css("color", "rgb(23, 26, 38)")
     assert page.url == f"{base}#{options}"
-    assert sorted(each.split()[0] for each in warnings) == ["delay", "position", "scale"]
+    assert sorted(each.split()[1] for each in warnings) == ["position", "scale"]
+    await expect(page.locator(".notice")).to_contain_text("not “middle”")
     await page.reload()
     await restyled(page)
     await expect(page.locator(".region")).to_have_count(1)
     for element in ("html", "body", "main"):
         await expect(page.locator(element)).to_have_css("background-color", "rgba(0, 0, 0, 0)")
+
+    await page.goto(f"{base}#delay=soon")
+    await expect(page.locator("body")).to_contain_text("not “soon”. Nothing is shown")
+    await expect(page.locator("main")).to_have_count(0)
+    await page.goto(f"{base}#{options}")
+    await expect(page.locator(".member")).to_be_visible()
 
     await table.gm.call("token.revoke", seat="stream")
     await expect(page.locator("body")).to_have_text("This overlay's link no longer works. Ask the GM for a new one.")

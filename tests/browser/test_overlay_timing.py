@@ -1,12 +1,35 @@
 """The delay, undoing during it, the GM's pause and cues, and a hidden source."""
 
-from pathlib import Path
-
 from playwright.async_api import expect
 
-from tests.browser.overlay_page import blank_page, cast, ever_shown, heard, joined, open_overlay, roll, shoot
-from tests.support.browser import address
+from tests.browser.overlay_page import answered, cast, ever_shown, heard, joined, open_overlay, roll, shoot
 
+HEAT = """
+[fields.heat]
+type = "track"
+title = "Police heat"
+max = 5
+seen_by = "all"
+
+[fields.grit]
+type = "counter"
+start = 2
+max = "actor.heat + 2"
+seen_by = "all"
+
+[fields.plot]
+type = "text"
+start = "the butler"
+"""
+# Counts, by label, the milliseconds for which each card is up.
+STAYS = """() => {
+    window.stays = {};
+    setInterval(() => {
+        for (const { textContent } of document.querySelectorAll(".label")) {
+            stays[textContent] = (stays[textContent] ?? 0) + 100;
+        }
+    }, 100);
+}"""
 VISIBLE = "visible => dispatchEvent(new CustomEvent('obsSourceVisibleChanged', { detail: { visible } }))"
 
 
@@ -43,31 +66,56 @@ async def test_the_delay_holds_every_widget_and_swallows_what_is_undone(browser,
     assert "cleared" not in await ever_shown(page)
 
 
-async def test_the_timeline(browser, host):
-    page = await blank_page(browser)
-    await page.goto(f"{address(host)}/overlay")
-    source = Path(__file__).with_name("overlay_timeline.js").read_text("utf-8").replace("export ", "")
-    for script, expected in {
-        "1:a=1 2:a=2": "+1 a=1 +2 a=2",
-        "1:a=1 2:b=1 3:undo1,a=0": "+2 b=1 +3 a=0",
-        # Nested, and then redone.
-        "1:a=1 2:a=2 3:undo2,a=1 4:undo1,a=0": "+3 +4 a=0",
-        "1:a=1 2:undo1,a=0 3:undo2,a=1": "+1 a=1 +3 a=1",
-        "1:a=1 2:undo1,a=0 3:undo2,a=1 4:undo3,a=0": "+2 a=0 +4 a=0",
-        # The command has already shown, and only its answer is held.
-        "1:a=1 wait 2:a=2 3:undo1,undo2,a=0": "+1 a=1 +3 a=0",
-        "1:a=1 wait 2:a=0 3:undo1,undo2": "+1 a=1 +3 a=0",
-        # Blind: alone, with an answer, redone, and a change that merely happens to restore a value.
-        "1:blind,a=1 2:blind,a=0": "a=0",
-        "1:blind,a=1 2:blind,a=2,b=1 3:blind,a=0,b=0": "a=0 b=0",
-        "1:blind,a=1 2:blind,a=0 3:blind,a=1": "a=1 a=1",
-        "1:blind,a=1 2:a=2 3:blind,a=0": "a=1 +2 a=2 a=0",
-        # A snapshot that holds the slip, and one that has lost a document.
-        "1:snapshot,a=1,b=1 2:undo1,a=0": "b=1 +2 a=0",
-        "1:snapshot,a=1": "a=1 b=null",
-        "1:missed,a=1": "a=1",
-    }.items():
-        assert await page.evaluate(f"script => {{ {source} return play(script); }}", script) == expected, script
+async def test_a_packs_fields_and_a_hidden_character_keep_to_the_delay(browser, host, table):
+    gm = table.gm
+    await cast(table)
+    await gm.call("combat.start", characters=["ann", "thug"])
+    await gm.call("pack.save", name="heat", text=HEAT)
+    page = await open_overlay(browser, host, "delay=0:03", frozen=True)
+
+    async def after_the_delay(selector, before, after):
+        await page.clock.run_for(2900)
+        assert await page.locator(selector).all_text_contents() == before
+        await page.clock.run_for(200)
+        await expect(page.locator(selector)).to_have_text(after)
+
+    async def read(value):
+        await answered(page, lambda result: any(each["fields"][0]["value"] == value for each in result["sections"]))
+        page.received.clear()
+
+    # Ann is older than the pack, so no document holds these.
+    await read(0)
+    await after_the_delay(".meter", [], ["Will4 / 4", "Police heat0 / 5", "Grit2 / 2"])
+    await gm.call("character.update", character="ann", heat=2)
+    await read(2)
+    await after_the_delay(".meter:last-of-type", ["Grit2 / 2"], ["Grit2 / 4"])
+    await expect(page.locator(".track .on")).to_have_count(2)
+
+    slip = await gm.call("character.update", character="ann", heat=5)
+    await read(5)
+    await page.clock.run_for(1000)
+    await gm.call("log.undo", seq=slip["seq"])
+    await read(2)
+    await page.clock.run_for(3100)
+    assert [words for words in ("5 / 5", "2 / 7", "butler") if words in await ever_shown(page)] == []
+
+    await heard(page, await gm.call("ore.roll", character="ann", pool="2d"))
+    await page.clock.run_for(3100)
+    await heard(page, await gm.call("character.hide", character="ann"))
+    await after_the_delay(".name", ["Ann", "Ann", "Thug", "Ann"], ["Thug"])
+
+
+async def test_each_of_eight_rolls_at_once_stays_long_enough_to_read(browser, host, table):
+    page = await open_overlay(browser, host, frozen=True)
+    await page.evaluate(STAYS)
+    for number in range(8):
+        # A tall card needs the room of two.
+        last = await table.gm.call("plain.roll", expression="40d6" if number == 5 else "2d6", label=str(number))
+    await heard(page, last)
+    await page.clock.run_for(20_000)
+    stays = await page.evaluate("window.stays")
+    assert list(stays) == list("01234567")
+    assert min(stays.values()) >= 3900
 
 
 async def test_pause_sample_clear_and_a_hidden_source(browser, host, table):

@@ -2,7 +2,7 @@
 
 import { BridgeError } from "../../js/index.js";
 import { h, render } from "../../parts/dom.js";
-import { CHOICES, NUMBERS, WIDGETS } from "../../parts/overlay-options.js";
+import { OPTIONS, readOptions } from "../../parts/overlay-options.js";
 import { button, section, toggle } from "../controls.js";
 import { openDialog } from "../dialog.js";
 import { draftOf } from "../forms/drafts.js";
@@ -17,19 +17,15 @@ import { linkView, onlyHere } from "./links.js";
 
 const SEAT = "overlay";
 const SLOT = '<script type="application/json" id="saved">';
-const OPTIONS = {
-  properties: {
-    widgets: { type: "array", items: { enum: WIDGETS }, default: WIDGETS },
-    ...Object.fromEntries(
-      Object.entries(CHOICES).map(([name, values]) => [name, { enum: values, default: values[0] }]),
-    ),
-    ...Object.fromEntries(
-      Object.entries(NUMBERS).map(([name, { initial, min, max, meaning }]) => [
-        name,
-        { type: "number", minimum: min, default: initial, description: `${meaning} From ${min} to ${max}.` },
-      ]),
-    ),
-  },
+/** The form's JSON schema. Times and sizes are text, so that `30s` and `150%` can be typed on a phone too. */
+const FORM = {
+  properties: Object.fromEntries(
+    Object.entries(OPTIONS).map(([name, { initial, among, meaning, wanted }]) => {
+      if (!among) return [name, { type: "string", default: initial, description: `${meaning}: ${wanted}.` }];
+      const picked = Array.isArray(initial) ? { type: "array", items: { enum: among } } : { enum: among };
+      return [name, { ...picked, default: initial }];
+    }),
+  ),
 };
 
 /** @param {Table} table */
@@ -57,13 +53,20 @@ export function openStream(table) {
 /** @param {Table} table */
 function linkForm(table) {
   const draft = draftOf(table, "overlay");
-  const input = objectInput("", OPTIONS, draft.saved, hintsFor(table, { values: () => ({}) }));
+  const input = objectInput("", FORM, draft.saved, hintsFor(table, { values: () => ({}) }));
+  const refusal = h("div", { class: "form-fault", role: "alert" });
   const made = h("div", { class: "invitation", tabindex: -1 });
   /** @type {Fields | undefined} */
   let grant;
   let isElsewhere = false;
+  const read = () => readOptions(Object.entries(input.read() ?? {}));
   const draw = () => {
-    if (!grant) return;
+    const { options: all, faults } = read();
+    render(
+      refusal,
+      faults.map(({ words }) => h("div", {}, words)),
+    );
+    if (!grant || faults.length) return made.replaceChildren();
     const { token, reach, note } = grant;
     // An address on the network can change from one evening to the next, and this computer's own cannot.
     const mayStayHere = reach === "network" && /^(localhost|127\.0\.0\.1|\[::1\])$/.test(location.hostname);
@@ -75,16 +78,17 @@ function linkForm(table) {
       draw();
       made.focus();
     };
-    const given = Object.entries(input.read() ?? {}).map(([name, value]) => [name, String(value)]);
-    const options = Object.fromEntries(given.filter(([, value]) => value !== String(WIDGETS)));
+    const changed = Object.entries(OPTIONS).flatMap(([name, { initial }]) => {
+      const text = String(Reflect.get(all, name));
+      return text === String(initial) ? [] : [[name, text]];
+    });
+    const options = Object.fromEntries(changed);
     const trouble = h("span", { role: "alert" });
     const save = () =>
       saveFile({ url, token, options }).catch(() => render(trouble, "The bridge did not answer. Try again."));
     made.replaceChildren(
-      linkView(
-        [link, ...Object.entries(options).map((pair) => pair.map(encodeURIComponent).join("="))].join("&"),
-        "Overlay link",
-      ),
+      linkView([link, ...changed.map((pair) => pair.map(encodeURIComponent).join("="))].join("&"), "Overlay link"),
+      all.delay ? h("p", "hint", `It runs ${all.delay} second${all.delay === 1 ? "" : "s"} behind the table.`) : "",
       h("p", "hint", "In OBS, add a Browser source with this URL, as wide and as high as your canvas."),
       h(
         "div",
@@ -98,14 +102,16 @@ function linkForm(table) {
     );
   };
   const submit = async () => {
-    grant ??= await overlayGrant(table);
+    if (!read().faults.length) grant ??= await overlayGrant(table);
     draw();
-    made.focus();
+    if (made.children.length) made.focus();
   };
-  const form = requestForm(table, "Make the link", submit, input.element);
+  const form = requestForm(table, "Make the link", submit, input.element, refusal);
   form.addEventListener("input", () => {
     draft.save(input.read() ?? {});
-    draw();
+    // Before there is a link to keep right, half-typed text is no fault.
+    if (grant) draw();
+    else render(refusal);
   });
   return [form, made];
 }
