@@ -105,7 +105,7 @@ async def test_a_game_gets_only_the_rules_of_the_parts_that_it_borrows(table):
     await table.create("sack", "dummy")
     await table.create("door", "object")
     assert (await gm.call("percentile.roll", character="tess", skill="gossip", dice=d100(30)))["success"]
-    assert "lacks that game's madness" in await gm.fails(
+    assert "the madness of an Unknown Armies sheet" in await gm.fails(
         "refused", "madness.check", character="tess", gauge="self", rank=1
     )
     assert "wound points" in await gm.fails("refused", "percentile.damage", target="tess", points=1)
@@ -113,7 +113,7 @@ async def test_a_game_gets_only_the_rules_of_the_parts_that_it_borrows(table):
     assert [each["character"] for each in await gm.events(asked, "call.made")] == ["sam"]
     await gm.call("percentile.damage", target="sack", points=8)
     assert (await gm.call("character.update", character="sack", name="Bag"))["wound_points"]["current"] == 42
-    assert "plays by the noir rules, not ore" in await gm.fails("refused", "ore.roll", character="sam", stat="body")
+    assert "Sam has a noir sheet" in await gm.fails("refused", "ore.roll", character="sam", stat="body")
     await gm.fails("refused", "miracle.use", character="kay", power="fly")
     await gm.fails("refused", "healing.rest", target="door", kind="night")
 

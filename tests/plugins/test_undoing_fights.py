@@ -80,8 +80,8 @@ async def test_a_player_who_may_undo_is_not_told_of_a_hidden_fighter(host):
     await table.create("ghost", "ore", hidden=True)
     started = await table.gm.call("combat.start", characters=["ann"])
     await table.gm.call("combat.join", characters=["ghost"])
-    assert "ghost" in await table.gm.fails("conflict", "log.undo", seq=started["seq"])
-    assert "ghost" not in await table.p1.fails("conflict", "log.undo", seq=started["seq"])
+    assert "Ghost" in await table.gm.fails("conflict", "log.undo", seq=started["seq"])
+    assert "ghost" not in (await table.p1.fails("conflict", "log.undo", seq=started["seq"])).lower()
 
 
 async def test_an_entry_that_a_rewind_took_back_cannot_take_back_the_same_play_made_again(table):

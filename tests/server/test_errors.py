@@ -35,7 +35,7 @@ def unsendable(tx: Transaction):
         ("gm", "invalid_params", "log.undo", {}, "seq"),
         ("p2", "forbidden", "ore.roll", {"character": "ann", "stat": "body"}, ""),
         ("p1", "forbidden", "clock.advance", {"rounds": 1}, "GM"),
-        ("overlay", "forbidden", "ore.roll", {"pool": 2}, "overlay"),
+        ("overlay", "forbidden", "ore.roll", {"pool": 2}, "only watching"),
         ("p1", "not_found", "character.get", {"character": "anne"}, "'ann'"),
         ("gm", "conflict", "character.create", {"id": "ann", "name": "Ann", "system": "ore"}, "ann"),
         ("p1", "refused", "toy.refuse", {}, "not today"),

@@ -80,19 +80,19 @@ class TypedDice:
         needed = self._used + count
         if needed > len(self._faces):
             raise WrongDice(
-                f"dice gives {len(self._faces)}, but this command rolls at least {needed} (next: "
+                f"too few dice: you gave {len(self._faces)}, and this rolls at least {needed} (next: "
                 f"{count}d{sides}); give one face for each die, such as 4,5 for two"
             )
         faces = [sides if face == 0 and sides in (10, 100) else face for face in self._faces[self._used : needed]]
         for face in faces:
             if not 1 <= face <= sides:
-                raise WrongDice(f"dice: a d{sides} cannot show {face}; its faces are 1 to {sides}")
+                raise WrongDice(f"check the dice: a d{sides} cannot show {face}; its faces are 1 to {sides}")
         self._used = needed
         return faces
 
     def check_used_up(self) -> None:
         if self._used < len(self._faces):
             raise WrongDice(
-                f"dice has {len(self._faces)} faces, but this command rolls {self._used}; "
+                f"too many dice: you gave {len(self._faces)}, and this rolls {self._used}; "
                 "give a face only for dice that are really rolled"
             )

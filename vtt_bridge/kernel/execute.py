@@ -119,7 +119,7 @@ def _run_reactions(tx: Transaction) -> None:
 
 def _no_dice_in_a_preview(count: int, sides: int) -> list[int]:
     raise WrongDice(
-        f"a preview never rolls; give the faces in dice (the first roll is {count}d{sides})", needs_dice=True
+        f"a preview never rolls; type in the dice to try (the first roll is {count}d{sides})", needs_dice=True
     )
 
 

@@ -75,7 +75,7 @@ def read_request(rules: Rules, seat: Seat, name: str, given: JsonObject, other_m
     method = rules.methods.get(name)
     if method is None:
         if name in rules.methods_off:
-            raise UnknownMethod(f"{name} is turned off by this campaign's rules")
+            raise UnknownMethod("that is turned off by this campaign's rules")
         raise UnknownMethod(unknown("method", name, [*rules.methods, *other_methods]))
     signature = method.signature
     check_role(seat, signature)
@@ -89,10 +89,7 @@ def read_request(rules: Rules, seat: Seat, name: str, given: JsonObject, other_m
         if options.preview:
             raise Forbidden("only a GM may preview a command")
         if options.dice is not None and not rules.player_dice:
-            raise Forbidden(
-                "players may not enter their own dice in this campaign; "
-                "a GM can allow it with player_dice = true in campaign.toml"
-            )
+            raise Forbidden("players may not type in real dice in this campaign; a GM can allow it in the rules")
     key = retry_key(given) if signature.makes_entry else None
     return Request(seat, method, params, more, options, key, key and digest(name, given), extra)
 
@@ -107,8 +104,9 @@ def read_call(rules: Rules, seat: Seat, call: Call) -> Request:
 def check_role(seat: Seat, signature: Signature) -> None:
     """Raise `Forbidden` unless the seat's role may call the method."""
     if _RANK[seat.role] < _RANK[signature.role] or (signature.makes_entry and seat.role == "overlay"):
-        who = "GMs" if signature.role == "gm" else "players and GMs"
-        raise Forbidden(f"{signature.name} is for {who}, and this seat's role is {seat.role}")
+        who = "a GM" if signature.role == "gm" else "a player or a GM"
+        you = "a player" if seat.role == "player" else "only watching"
+        raise Forbidden(f"only {who} can do that, and you are {you}")
 
 
 def read_params(signature: Signature, given: JsonObject) -> tuple[Value, JsonObject, Options]:

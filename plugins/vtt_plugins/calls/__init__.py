@@ -29,7 +29,7 @@ from vtt_bridge.api import (
 from vtt_plugins.calls.rehearsal import rehearse
 from vtt_plugins.contracts import percentile, pools
 from vtt_plugins.contracts._able_to_roll import called_for
-from vtt_plugins.contracts._parts import has_parts, with_parts
+from vtt_plugins.contracts._parts import a_sheet, has_parts, with_parts
 from vtt_plugins.contracts.characters import DEAD, Character, CharacterIds, Characters, SheetPart, has_condition
 from vtt_plugins.contracts.madness import GAUGES
 from vtt_plugins.contracts.willpower import WILL
@@ -103,10 +103,10 @@ class CallsPlugin(Plugin):
         """Ask for a roll or a check. Each one asked gets a choice, which rolls when it is answered."""
         check, row = look_up("check", params.check, self.settings.checks)
         if "character" in params.params or (params.characters and params.seat):
-            raise InvalidParams("say who is asked with either characters or seat, and not inside params")
+            raise InvalidParams("ask either some characters or one seat, and name no character in the roll itself")
         if tx.visibility != "public":
             raise InvalidParams(
-                f'a {tx.visibility} call would reach no player; for secret rolls, use answers: "{tx.visibility}"'
+                f"a {tx.visibility} call would reach no player; call in public, and make the answers {tx.visibility}"
             )
         characters = tx.use(Characters)
         asked = [_named(tx, id, row) for id in dict.fromkeys(params.characters)] or [
@@ -123,7 +123,7 @@ class CallsPlugin(Plugin):
                 self._ask(tx, Asked(call=call, answers=params.answers), event, character.name, owner_of(character.id))
         if not asked:
             if params.seat is None:
-                raise Refused(f"nobody in the party plays by the {row.system} rules; name characters, or a seat")
+                raise Refused(f"nobody in the party has {a_sheet(tx, row.system)}; choose who is asked")
             state = Asked(call=Call(method=row.method, params=params.params), answers=params.answers)
             self._ask(
                 tx, state, Called(check=check, character=None, seat=params.seat), params.seat, only_seat(params.seat)

@@ -15,7 +15,7 @@ _LARGEST_ROLL = 2_000
 
 def _small(params: dict[str, Any]) -> dict[str, Any]:
     if len(orjson.dumps(params)) > _LARGEST_ROLL:
-        raise ValueError(f"a saved roll can take {_LARGEST_ROLL} bytes as JSON, and this takes more")
+        raise ValueError(f"this roll is too long to save, at over {_LARGEST_ROLL} bytes; leave some of it out")
     return params
 
 

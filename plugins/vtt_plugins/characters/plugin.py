@@ -62,7 +62,7 @@ class CharactersPlugin(Plugin, Characters):
     def find(self, tx: Transaction, id: str, system: str | None = None) -> Character:
         if not tx.may_see(viewers_of(id)):
             raise roster.not_found(tx, id)
-        return roster.of_system(self.get(tx, id), system)
+        return roster.of_system(tx, self.get(tx, id), system)
 
     def target(self, tx: Transaction, id: str, system: str | None = None) -> Character:
         character = self.find(tx, id, system)
@@ -72,8 +72,8 @@ class CharactersPlugin(Plugin, Characters):
     def actor(self, tx: Transaction, id: str, system: str | None = None) -> Character:
         character = self.target(tx, id)
         if not tx.may_see(owner_of(id)):
-            raise Forbidden(f"{id} is not yours to act for; a player acts for the characters that their seat owns")
-        return roster.of_system(character, system)
+            raise Forbidden(f"{character.name} is not yours to act for; a player acts only for their own characters")
+        return roster.of_system(tx, character, system)
 
     def party(self, tx: Transaction) -> list[Character]:
         seated = (id for id in tx.all(IDENTITY) if (subject := tx.subject(id)) and subject.owner and not subject.hidden)
@@ -94,8 +94,8 @@ class CharactersPlugin(Plugin, Characters):
 
     def check_carried(self, tx: Transaction, character: Character, item: str, carried: Collection[str]) -> None:
         if self.settings.carried_only and tx.seat.role != "gm" and item not in carried:
-            have = ", ".join(carried) or "no weapon"
-            raise Refused(f"players may use only what they carry, and {character.name} has {have}, not {item}")
+            have = ", ".join(map(spoken, carried)) or "no weapon"
+            raise Refused(f"players may use only what they carry, and {character.name} has {have}, not {spoken(item)}")
 
     def change_conditions(
         self, tx: Transaction, id: str, gain: Collection[str] = (), lose: Collection[str] = ()
@@ -121,7 +121,7 @@ class CharactersPlugin(Plugin, Characters):
         values = {**given, **tx.more_params}
         character = self.actor(tx, params.character)
         if not values:
-            raise InvalidParams('give something to change, such as name, owner or stats: {"body": ...}')
+            raise InvalidParams("give something to change, such as the name, the owner or a stat")
         text = f"{character.name}: {', '.join(map(spoken, values))} set."
         tx.emit(messages.Updated(character=character.id, values=values), text)
         tx.put(IDENTITY, character.id, Identity(name=given.pop("name", character.name), system=character.system))

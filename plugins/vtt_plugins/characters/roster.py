@@ -6,6 +6,7 @@ from typing import Any
 
 from vtt_bridge.api import EVERYONE, Conflict, Kind, NotFound, Refused, Subject, Transaction, Value, unknown, viewers_of
 from vtt_plugins.characters.messages import Created, DisplayName
+from vtt_plugins.contracts._parts import wrong_game
 from vtt_plugins.contracts.characters import CONDITIONS, Character, Characters, Conditions, ConditionsChanged, Revealed
 
 
@@ -40,10 +41,10 @@ def refuse_if(tx: Transaction, character: Character, deed: str, *states: str) ->
             raise Refused(f"{character.name} is {state}, and cannot {deed}")
 
 
-def of_system(character: Character, system: str | None) -> Character:
+def of_system(tx: Transaction, character: Character, system: str | None) -> Character:
     """Return the character, or refuse it if it plays by another system than the one given."""
-    if system not in (None, character.system):
-        raise Refused(f"{character.name} plays by the {character.system} rules, not {system}")
+    if system is not None and system != character.system:
+        raise wrong_game(tx, character, system)
     return character
 
 
@@ -62,7 +63,7 @@ def change_conditions(tx: Transaction, id: str, gain: Collection[str] = (), lose
 def add(tx: Transaction, id: str, identity: Identity, subject: Subject) -> None:
     """Bring a character into play, with no sheet yet."""
     if tx.subject(id):
-        raise Conflict(f"there is already a character {id!r}; choose another id, or use character.update")
+        raise Conflict(f"there is already a character {id!r}; choose another id, or edit that character")
     tx.set_subject(id, subject)
     tx.put(IDENTITY, id, identity)
     tx.use(Characters).target(tx, id)

@@ -5,7 +5,9 @@ from typing import Any
 
 from vtt_bridge.api import Forbidden, InvalidParams, Kind, Transaction, Value, check, merge_patch, nearest, unknown
 from vtt_plugins.characters.notes import WRITINGS
+from vtt_plugins.contracts._parts import a_sheet
 from vtt_plugins.contracts.characters import CONDITIONS, Character, SheetEdit, SheetPart, sheet_changed, sheet_start
+from vtt_plugins.contracts.wording import spoken
 
 
 def sheet_models(kinds: Sequence[Kind[Any]]) -> list[type[Value]]:
@@ -53,12 +55,12 @@ def write_sheet(tx: Transaction, character: Character, given: Mapping[str, Any])
     fields = [name for part in own for name in part.model.model_fields]
     for name in given:
         if name not in fields:
-            raise InvalidParams(f"on a sheet of the system {character.system}, {unknown('field', name, fields)}")
+            raise InvalidParams(f"on {a_sheet(tx, character.system)}, {unknown('field', name, fields)}")
     before = {part: tx.get(part, character.id) for part in own}
     for part in own:
         patch = {name: value for name, value in given.items() if name in part.model.model_fields}
         if patch and not tx.may_see(part.audience(character.id)):
-            raise Forbidden(f"this seat may not see {min(patch)}, and so may not set it")
+            raise Forbidden(f"you may not see this sheet's {spoken(min(patch))}, and so may not set that; ask a GM")
         if patch or (before[part] is None and part not in WRITINGS):
             base = before[part] or _start(tx, character, part, given)
             tx.put(part, character.id, _patched(base, patch))

@@ -11,7 +11,7 @@ from vtt_plugins.contracts.pools import Pools
 
 def check_unresolved(fighter: Character, plan: Plan) -> None:
     if any(move.done or move.hits for move in plan.moves):
-        raise Refused(f"{fighter.name}'s action has already resolved; to take it back, use log.rewind")
+        raise Refused(f"{fighter.name}'s action has already resolved; to change it, a GM can rewind to before it")
 
 
 def with_former_dice(

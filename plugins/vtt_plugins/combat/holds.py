@@ -80,7 +80,7 @@ def let_go(tx: Transaction, target: Character) -> None:
         raise Refused(f"nobody is holding {target.name}")
     holder = holder_of(tx, target.id)
     if tx.seat.role != "gm" and not (holder and tx.may_see(owner_of(holder))):
-        raise Forbidden(f"only whoever holds {target.name} can let go; to break free, use the escape action")
+        raise Forbidden(f"only whoever holds {target.name} can let go; to break free, try to escape")
     release(tx, target.id)
 
 

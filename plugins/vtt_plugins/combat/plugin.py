@@ -114,7 +114,7 @@ class CombatPlugin(Plugin, Combat):
     def start(self, tx: Transaction, params: FightersParams) -> Progress:
         """Start a combat, at the declare phase of its first round."""
         if tx.get(ROUND, CURRENT):
-            raise Refused("a combat is already running; add to it with combat.join, or stop it with combat.end")
+            raise Refused("a fight is already running; add fighters to it, or end it first")
         rounds.enlist(tx, params.characters)
         rounds.begin(tx, Round(round=1, phase="declare"))
         return self.get(tx)
@@ -156,7 +156,7 @@ class CombatPlugin(Plugin, Combat):
         current(tx, "resolve")
         rounds.check_nobody_waits(tx, force=False)
         if not rounds.resolve_one(tx, self.settings):
-            raise Refused("every action has resolved; combat.next begins the next round")
+            raise Refused("every action has resolved; go on to the next round")
         return self.get(tx)
 
     @command("combat.end")
@@ -233,10 +233,10 @@ class CombatPlugin(Plugin, Combat):
         """Declare, roll and resolve at once, for a character that is in no round. Every maneuver can be used."""
         fighter = tx.use(Characters).actor(tx, params.character)
         if tx.get(FIGHTER, fighter.id):
-            raise Refused(f"{fighter.name} is in a combat round, and acts through combat.declare")
+            raise Refused(f"{fighter.name} is in a fight, and acts in turn; declare this as the round's action")
         plan = plans.make_plan(tx, fighter, params, None, self.settings)
         if needs_round := plan.doing(*ROUND_ONLY):
-            raise Refused(f"the {needs_round[0].action} action means something only in a combat round")
+            raise Refused(f"the {spoken(needs_round[0].action)} action means something only in a fight")
         announce(tx, fighter, plan)
         return self._roll(tx, fighter, plan, **_choosing(params))
 
@@ -338,7 +338,7 @@ class CombatPlugin(Plugin, Combat):
     def ore_allowed(self, tx: Transaction, attempt: Attempt) -> None:
         who, weapon = attempt.character, attempt.weapon
         if who and weapon and has_condition(tx, who, holds.DISARMED) and weapon in edge_of(tx, who).dropped:
-            raise Refused(f"{name_of(tx, who)} has dropped the {spoken(weapon)}, and needs the pick_up action first")
+            raise Refused(f"{name_of(tx, who)} has dropped the {spoken(weapon)}, and has to pick it up first")
 
     @hook
     def ore_picked_up(self, tx: Transaction, attempt: Attempt) -> None:

@@ -57,7 +57,7 @@ def find_fighter(tx: Transaction, id: str) -> tuple[Character, Fighter]:
     current(tx)
     if fighter := tx.get(FIGHTER, id):
         return character, fighter
-    raise Refused(f"{character.name} is not in the combat; a GM adds fighters with combat.join")
+    raise Refused(f"{character.name} is not in the fight; a GM can add them to it")
 
 
 def find_plan(tx: Transaction, id: str, *phases: Phase) -> tuple[Character, Fighter, Plan]:
@@ -75,7 +75,7 @@ def enlist(tx: Transaction, ids: list[str]) -> None:
         character = tx.use(Characters).find(tx, id)
         tx.use(Damage).check_target(tx, character)
         if id in fighters:
-            raise Refused(f"{character.name} is already in the combat")
+            raise Refused(f"{character.name} is already in the fight")
         fighters.append(id)
         tx.emit(events.Joined(character=id), f"{character.name} joins the combat.", to=viewers_of(id))
     drop_roll(tx, *ids)
@@ -85,7 +85,7 @@ def enlist(tx: Transaction, ids: list[str]) -> None:
 def dismiss(tx: Transaction, id: str) -> None:
     name = tx.use(Characters).find(tx, id).name
     if not tx.get(FIGHTER, id):
-        raise Refused(f"{name} is not in the combat")
+        raise Refused(f"{name} is not in the fight")
     drop_roll(tx, id)
     _stand_down(tx, id)
     tx.delete(FIGHTER, id)
@@ -113,7 +113,7 @@ def check_nobody_waits(tx: Transaction, *, force: bool) -> None:
     if not force and (rolling or contests.is_open(tx)):
         seen = (id for id in rolling if tx.may_see(viewers_of(id)))
         whose = next((f"{events.name_of(tx, id)}'s" for id in seen), "a")
-        raise Refused(f"{whose} roll waits for a choice; answer it, or go on with force: true")
+        raise Refused(f"{whose} roll waits for a choice; have it answered, or force the round on without it")
     if force:
         contests.drop(tx)
         drop_roll(tx, *rolling)

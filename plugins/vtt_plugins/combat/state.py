@@ -131,7 +131,7 @@ def current(tx: Transaction, *phases: Phase) -> Round:
     """Read the round, and refuse if there is no combat or it is in none of these phases."""
     round = tx.get(ROUND, CURRENT)
     if round is None:
-        raise Refused("no combat is running; a GM starts one with combat.start")
+        raise Refused("no fight is running; a GM can start one")
     if phases and round.phase not in phases:
         raise Refused(f"that is done in the {' or '.join(phases)} phase, and this is the {round.phase} phase")
     return round

@@ -24,7 +24,7 @@ from vtt_bridge.api import (
     viewers_of,
 )
 from vtt_plugins.contracts import percentile, pools
-from vtt_plugins.contracts._parts import has_parts, with_parts
+from vtt_plugins.contracts._parts import a_sheet, has_parts, with_parts
 from vtt_plugins.contracts.characters import CharacterId, Characters, SheetPart
 
 _Modifier = Annotated[int, Field(ge=-100, le=100)]
@@ -110,7 +110,7 @@ class ContestsPlugin(Plugin):
             (part for part, dice in _CONTRACTS.items() if tx.has(dice) and has_parts(tx, first, part)), None
         )
         if abilities is None:
-            raise Refused(f"{first.name} plays by the {first.system} rules, which have no contests here")
+            raise Refused(f"{first.name} has {a_sheet(tx, first.system)}, and cannot roll in a contest here")
         with_parts(tx, second, abilities)
         if first.id == second.id or not (params.stat or params.skill):
             raise InvalidParams("a contest takes two different characters, and a stat or a skill")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from vtt_bridge.api import Refused, Transaction
-from vtt_plugins.contracts import pools
+from vtt_plugins.contracts import percentile, pools
 from vtt_plugins.contracts.characters import Character, Characters, SheetPart
 from vtt_plugins.contracts.wording import spoken
 from vtt_plugins.contracts.wounds import INJURIES
@@ -25,9 +25,19 @@ def with_parts(tx: Transaction, character: Character, *parts: SheetPart[Any]) ->
     """Return the character, or raise `Refused` if its system lacks one of these parts."""
     for part in parts:
         if character.system not in part.systems and not has_parts(tx, character, part):
-            what = spoken(next(iter(part.model.model_fields)))
-            raise Refused(
-                f"{character.name} plays by the {character.system} rules, not {part.systems[0]}, "
-                f"and lacks that game's {what}"
-            )
+            raise wrong_game(tx, character, part.systems[0], spoken(next(iter(part.model.model_fields))))
     return character
+
+
+def wrong_game(tx: Transaction, character: Character, system: str, lacking: str = "") -> Refused:
+    """Build the refusal of a deed that is for characters of another system, or needs one part of their sheets."""
+    needed = f"the {lacking} of {a_sheet(tx, system)}" if lacking else a_sheet(tx, system)
+    return Refused(f"that takes {needed}, and {character.name} has {a_sheet(tx, character.system)}")
+
+
+def a_sheet(tx: Transaction, system: str) -> str:
+    """Name a system's sheet for people, such as "an Unknown Armies sheet"."""
+    # A built-in game keeps its title in a campaign that has turned it off.
+    parts = (kind for kind in (*tx.kinds, pools.ABILITIES, percentile.ABILITIES) if isinstance(kind, SheetPart))
+    title = next((part.system_title for part in parts if part.system_title and system in part.systems), spoken(system))
+    return f"{'an' if title.lower().startswith(tuple('aeiou')) else 'a'} {title} sheet"

@@ -66,7 +66,7 @@ def read_formula(text: str) -> Formula:
         if found is None:
             raise ValueError(
                 f'cannot read {text[:40]!r} as damage; write it like "W+1 in SK", "W in S + 1 K" or "2 K", '
-                "and give qualities keys of their own, such as penetration = 2"
+                "and give qualities such as Penetration separately"
             )
         kind, points = found["kind"], int(found["extra"] or found["flat"] or 0)
         terms.append(Term(int(bool(found["width"])), points, kind[0] == "s", kind not in ("s", "shock")))

@@ -68,10 +68,12 @@ def begin(tx: Transaction, id: str, name: str) -> None:
 def threat_named(name: str, columns: Mapping[str, Any], settings: EnvironmentSettings) -> Threat:
     """Look a threat up in the table, and lay the given columns over it."""
     if name == COLD:
-        raise InvalidParams("cold has rules of its own; use environment.cold")
+        raise InvalidParams("cold has rules of its own; expose them to cold, with a temperature, instead")
     row = settings.threats.get(name)
     if row is None and not columns:
-        raise InvalidParams(f"{unknown('threat', name, settings.threats)} (or give the five columns)")
+        raise InvalidParams(
+            f"{unknown('threat', name, settings.threats)} (or give its pool, damage, type, locations and interval)"
+        )
     return check(Threat, {**(row.model_dump() if row else {}), **columns})
 
 

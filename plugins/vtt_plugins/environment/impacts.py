@@ -15,6 +15,7 @@ from vtt_bridge.api import (
     owner_of,
     viewers_of,
 )
+from vtt_plugins.contracts._parts import a_sheet
 from vtt_plugins.contracts.characters import Character, Characters
 from vtt_plugins.contracts.damage import GEAR, Blow, Damage
 from vtt_plugins.contracts.environment import Impact, Severity, environment_impact
@@ -67,7 +68,7 @@ def exposed(tx: Transaction, id: str) -> Character:
     characters = tx.use(Characters)
     character = characters.find(tx, id)
     if not characters.has_part(tx, character, GEAR):
-        raise Refused(f"{character.name} plays by the {character.system} rules, and has no hit locations")
+        raise Refused(f"{character.name} has {a_sheet(tx, character.system)}, with no hit locations")
     return character
 
 
@@ -129,7 +130,7 @@ def land(tx: Transaction, fall: Fall, landing: Landing, settings: EnvironmentSet
 def check_landing(tx: Transaction, fall: Fall, landing: Landing) -> None:
     body = tx.use(Wounds).locations(tx, fall.impact.target)
     if bool(landing.move_from) != bool(landing.move_to):
-        raise InvalidParams("to move damage, give both move_from and move_to")
+        raise InvalidParams("to move damage, say both where it comes from and where it goes")
     for location in filter(None, (landing.move_from, landing.move_to)):
         look_up("location", location, body)
     if landing.on_feet and (fall.impact.yards is None or not with_role(body, "leg")):

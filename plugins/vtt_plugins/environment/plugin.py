@@ -24,6 +24,7 @@ from vtt_plugins.contracts.damage import Damage
 from vtt_plugins.contracts.environment import Environment, Impact
 from vtt_plugins.contracts.pools import ABILITIES, Attempt, Pools, Roll, height_of
 from vtt_plugins.contracts.stats import Stats
+from vtt_plugins.contracts.wording import spoken
 from vtt_plugins.contracts.wounds import Wounds
 from vtt_plugins.environment import hazards, impacts
 from vtt_plugins.environment.hazards import COLD, HAZARDS, Began, Exposure, Hazards
@@ -78,11 +79,11 @@ class EnvironmentPlugin(Plugin, Environment):
         characters = tx.use(Characters)
         target = exposed(tx, characters.target(tx, params.target).id)
         if (params.yards is None) == (params.mph is None):
-            raise InvalidParams("give either yards, for a fall, or mph")
+            raise InvalidParams("give either the yards of a fall or the speed of a crash")
         impact = Impact(**params.model_dump(include=set(Impact.model_fields)))
         if params.skill is None:
             if params.landing:
-                raise InvalidParams("a landing needs a roll; give skill too, such as athletics")
+                raise InvalidParams("a landing needs a roll; choose a skill too, such as athletics")
             self.impact(tx, impact)
             return None
         characters.check_awake(tx, with_parts(tx, characters.find(tx, target.id), ABILITIES), "break a fall")
@@ -136,7 +137,7 @@ class EnvironmentPlugin(Plugin, Environment):
         for id in dict.fromkeys(params.targets):
             character, names = tx.use(Characters).find(tx, id), hazards.exposed_to(tx, id)
             if not names or params.name not in (None, *names):
-                raise Refused(f"{character.name} is exposed to {', '.join(names) or 'nothing'}")
+                raise Refused(f"{character.name} is exposed to {spoken(', '.join(names)) or 'nothing'}")
             for name in [params.name] if params.name else names:
                 _end(tx, id, name)
 

@@ -38,11 +38,11 @@ def check_care(tx: Transaction, care: Care) -> None:
     """Refuse a rest that the patient cannot take, or that the doctor cannot attend."""
     patient, characters = find_patient(tx, care.target), tx.use(Characters)
     if has_condition(tx, patient.id, BURNING):
-        raise Refused(f"{patient.name} is on fire, and cannot rest until it is out (burn.extinguish)")
+        raise Refused(f"{patient.name} is on fire, and cannot rest until it is put out")
     if care.doctor and care.pool:
-        raise InvalidParams("give either doctor or pool, not both")
+        raise InvalidParams("choose a doctor or give a doctor's dice, not both")
     if (care.doctor or care.pool) and not has_parts(tx, patient, *PERSON):
-        raise Refused(f"the {patient.system} rules have no hospital roll; use healing.restore")
+        raise Refused(f"{patient.name}'s game has no hospital roll; heal some wound points instead")
     if care.pool:
         # A pool that cannot be rolled would otherwise fail a week from now, and hold up the clock.
         tx.use(Pools).plan(tx, Attempt(pool=care.pool))
@@ -53,7 +53,7 @@ def check_care(tx: Transaction, care: Care) -> None:
 def rest_at_once(tx: Transaction, params: RestParams, settings: HealingSettings) -> None:
     check_care(tx, params)
     if params.kind == "night" and (params.doctor or params.pool):
-        raise InvalidParams('a hospital stay takes a week; use kind "week", or leave out the doctor')
+        raise InvalidParams("a hospital stay takes a week; rest for a week, or leave out the doctor")
     nights = WEEK if params.kind == "week" else 1
     announce(tx, params.target, nights)
     sleep(tx, params.target, nights, settings)

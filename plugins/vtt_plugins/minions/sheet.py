@@ -89,7 +89,7 @@ def follow_edit(tx: Transaction, id: str, edit: SheetEdit, settings: MinionSetti
     """Bring a group's ratings into line with a new quality, and its defeat with a new count."""
     training, former = TRAINING.of(tx, id), edit.before(TRAINING)
     if former and training.sample != former.sample:
-        raise InvalidParams("a sample only starts a sheet; set quality, ratings, weapons or armor instead")
+        raise InvalidParams("a sample only starts a sheet; change the quality, ratings, weapons or armour instead")
     if former and training.quality != former.quality:
         ratings = look_up("quality", training.quality, settings.qualities)[1]
         given = training.ratings.model_dump(include=set(edit.given.get("ratings") or ()))

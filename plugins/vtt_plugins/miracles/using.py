@@ -29,7 +29,9 @@ def check_use(tx: Transaction, use: Use, power: Power, settings: MiracleSettings
 
 def _check_healing(tx: Transaction, use: Use, power: Power) -> None:
     if not power.heals or not tx.has(Healing):
-        raise Refused(f"{spoken(use.power)} cannot heal" + (": the healing plugin is off" if power.heals else ""))
+        raise Refused(
+            f"{spoken(use.power)} cannot heal" + (": this campaign has turned healing off" if power.heals else "")
+        )
     patient = tx.use(Characters).get(tx, use.target or use.character)
     if not has_parts(tx, patient, *PERSON) or has_condition(tx, patient.id, DEAD):
         raise Refused(f"only a living person with hit locations can be healed, and {patient.name} is not one")

@@ -84,7 +84,9 @@ class ObjectsPlugin(Plugin):
     @hook
     def sheet_changed(self, tx: Transaction, character: Character, edit: SheetEdit) -> None:
         if character.system == SYSTEM and edit.before(FRAME) not in (None, FRAME.of(tx, character.id)):
-            raise InvalidParams("object, locations and boxes only start a sheet; set wounds, armor or weight instead")
+            raise InvalidParams(
+                "the object, locations and boxes only start a sheet; change its wounds, armour or weight instead"
+            )
 
     @hook
     def body_of(self, tx: Transaction, target: str) -> dict[str, Location] | None:

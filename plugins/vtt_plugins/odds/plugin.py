@@ -52,7 +52,7 @@ class OddsPlugin(Plugin):
         if "e" in str(params.pool or "").partition("#")[0].lower():
             raise Refused("the odds of a pool with expert dice are not worked out")
         if gobble:
-            raise Refused("a plugin gives this roll gobble dice, and the odds of those are not worked out")
+            raise Refused("a house rule gives this roll gobble dice, and the odds of those are not worked out")
         widths = range(2, min(max(pool.size, 2), _MOST_WIDTHS) + 1)
         chart = [
             *(
@@ -97,6 +97,6 @@ def _check(
     tx: Transaction, contract: type[Pools | Percentile], character: str | None, abilities: SheetPart[Any]
 ) -> None:
     if not tx.has(contract):
-        raise Refused(f"this campaign has turned the {abilities.systems[0]} dice off")
+        raise Refused(f"this campaign has turned the {abilities.system_title} dice off")
     if character is not None:
         with_parts(tx, tx.use(Characters).actor(tx, character), abilities)

@@ -13,7 +13,7 @@ def filled_in(layer: Layer, table: Mapping[str, Armor], body: Mapping[str, Locat
     places = [*body, *(location.role for location in body.values())]
     for place in layer.covers or ():
         if place not in places:
-            raise InvalidParams(f"in covers, {unknown('location', place, places)}")
+            raise InvalidParams(f"in what the armour covers, {unknown('location', place, places)}")
     # With ratings of its own, a layer may have any name.
     is_own = layer.name is None or (layer.name not in table and (layer.lar, layer.har) != (None, None))
     name, row = (layer.name, Armor()) if is_own else look_up("armor", str(layer.name), table)

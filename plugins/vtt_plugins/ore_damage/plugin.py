@@ -70,7 +70,7 @@ class OreDamagePlugin(Plugin, Damage):
 
     def _check_caught(self, tx: Transaction, arms: Wielded | None, caught: list[str]) -> None:
         if caught and not (arms and arms.area):
-            raise InvalidParams("caught is only for a weapon that has Area dice")
+            raise InvalidParams("others can be caught only by a weapon that has Area dice")
         for id in caught:
             self.check_target(tx, tx.use(Characters).find(tx, id))
 
@@ -99,7 +99,7 @@ class OreDamagePlugin(Plugin, Damage):
             characters.check_carried(tx, attacker, "a pool typed in", GEAR.of(tx, attacker.id).weapons)
         volley = Volley(blows=blows, every_set=params.spray or arms.every_set)
         if params.more_targets and not volley.every_set:
-            raise Refused("only a spray or a group hits several targets; for multiple actions, use combat.act")
+            raise Refused("only a spray or a group hits several targets; declare an action for each target")
         given = {name: value for name, value in vars(params).items() if name in _FOR_THE_ROLL}
         given |= params.options_in(tx)
         if params.pool is None and not params.stat and not params.skill:
@@ -142,7 +142,7 @@ class OreDamagePlugin(Plugin, Damage):
         elif params.location and by_points and not by_weapon:
             blow = blow.but(location=params.location, harm=Harm(shock=params.shock or 0, killing=params.killing or 0))
         else:
-            raise InvalidParams("give either weapon, width and height, or location with shock or killing")
+            raise InvalidParams("give either a weapon with a width and a height, or a location with Shock or Killing")
         self._check_caught(tx, blow.arms, params.caught)
         tx.confide(Secret(if_shown(target.id), dict(self.strike(tx, blow))))
 

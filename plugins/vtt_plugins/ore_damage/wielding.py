@@ -3,7 +3,7 @@
 from typing import Any
 
 from vtt_bridge.api import Refused, Transaction, look_up, name_key, owner_of
-from vtt_plugins.contracts._parts import has_parts
+from vtt_plugins.contracts._parts import a_sheet, has_parts
 from vtt_plugins.contracts.characters import Character, Characters
 from vtt_plugins.contracts.damage import GEAR, Reach, Wielded, ore_weapon, weapon_named
 from vtt_plugins.contracts.pools import ABILITIES, Attempt, Pools
@@ -33,7 +33,7 @@ def _fallback(tx: Transaction, wielder: str | None) -> str:
 
 def attempt(tx: Transaction, attacker: Character, arms: Wielded, spray: bool) -> Attempt:
     if spray and not (arms.spray and tx.has(WeaponQualities)):
-        cause = "the qualities plugin is off" if arms.spray else f"{spoken(arms.name)} has no Spray"
+        cause = "this campaign has turned weapon qualities off" if arms.spray else f"{spoken(arms.name)} has no Spray"
         raise Refused(f"only a weapon with Spray can spray, and {cause}")
     dice: dict[str, Any] = {"pool": arms.pool} if arms.pool else _traits(tx, attacker, arms)
     return Attempt(
@@ -51,7 +51,7 @@ def attempt(tx: Transaction, attacker: Character, arms: Wielded, spray: bool) ->
 
 def _traits(tx: Transaction, attacker: Character, arms: Wielded) -> dict[str, Any]:
     if not has_parts(tx, attacker, ABILITIES):
-        raise Refused(f"{attacker.name} plays by the {attacker.system} rules, and has no dice to attack with")
+        raise Refused(f"{attacker.name} has {a_sheet(tx, attacker.system)}, with no dice for this attack")
     # A skill named after the weapon itself comes before the one in its row.
     skill = arms.name if arms.name in ABILITIES.of(tx, attacker.id).skills else arms.skill
     pools = tx.use(Pools)

@@ -24,6 +24,7 @@ from vtt_plugins.contracts.pools import (
     ore_stat,
     ore_trait,
 )
+from vtt_plugins.contracts.wording import spoken
 from vtt_plugins.ore_pools import rules
 
 _STATS = frozenset(Stats.model_fields)
@@ -111,7 +112,7 @@ def _base(tx: Transaction, attempt: Attempt, settings: PoolSettings) -> tuple[At
         attempt, pool, source = _from_sheet(tx, attempt, settings)
         return attempt, pool, 0, source
     if attempt.stat or attempt.skill:
-        raise InvalidParams("give either pool, or a stat and skill, not both")
+        raise InvalidParams("give either a pool, or a stat and skill, not both")
     try:
         pool, penalty, label = read_pool_to_roll(attempt.pool)
     except ValueError as error:
@@ -144,13 +145,13 @@ def dice(tx: Transaction, character: str, trait: str, abilities: Abilities) -> P
 def _from_sheet(tx: Transaction, attempt: Attempt, settings: PoolSettings) -> tuple[Attempt, Pool, str]:
     who, name = attempt.character, attempt.skill or ""
     if who is None or not (attempt.stat or name):
-        raise InvalidParams('give a pool, as in {"pool": "6d+1hd"}, or a character with a stat or a skill')
+        raise InvalidParams("give a pool such as 6d+1hd, or a character with a stat or a skill")
     abilities = ABILITIES.of(tx, who)
     stat = attempt.stat or stat_for(tx, who, name, settings)
     if stat is None:
         known = [*abilities.skills, *settings.skills]
-        cause = f"{name} has no stat" if name in abilities.skills else unknown("skill", name, known)
-        raise InvalidParams(f"{cause} (to roll it anyway, give stat as well)")
+        cause = f"{spoken(name)} has no stat" if name in abilities.skills else unknown("skill", name, known)
+        raise InvalidParams(f"{cause} (to roll it anyway, choose a stat as well)")
     shown = STAT_NAMES.shown(stat)
     pool, source = dice(tx, who, stat, abilities), shown
     if name and name not in _STATS:

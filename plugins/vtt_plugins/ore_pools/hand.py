@@ -140,8 +140,9 @@ def chooser(attempt: Attempt) -> Audience | None:
 
 def check_wiggle(faces: list[int], dice: int) -> None:
     if len(faces) != dice:
+        tens = ",".join(["10"] * dice)
         raise InvalidParams(
-            f'give one face for each wiggle die, {dice} in all, such as {[10] * dice}, or "best" (got {len(faces)})'
+            f'give one face for each wiggle die, {dice} in all, such as {tens}, or "best" (got {len(faces)})'
         )
 
 

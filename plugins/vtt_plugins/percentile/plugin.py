@@ -278,8 +278,8 @@ class PercentilePlugin(Plugin, Percentile):
             return
         if size < standing:
             raise Refused(
-                f"{character.name}'s focus shift of {standing} lasts until the round ends (turns.next or "
-                "clock.advance), and can be raised but not lowered"
+                f"{character.name}'s focus shift of {standing} lasts until the round ends, "
+                "and can be raised but not lowered"
             )
         shift = Shift(character=character.id, shift=size)
         tx.put(SHIFT, character.id, shift)

@@ -155,10 +155,10 @@ def _private(check: Check, seat: Seat) -> Audience:
 def _basis(check: Check, abilities: Abilities | None, settings: PercentileSettings) -> Basis:
     if check.chance is not None:
         if check.skill or check.stat:
-            raise InvalidParams("give either chance, or a skill or stat, not both")
+            raise InvalidParams("give either a chance, or a skill or stat, not both")
         return Basis(check.chance, "the chance that was asked for")
     if abilities is None or not (check.skill or check.stat):
-        raise InvalidParams('give a chance, as in {"chance": 45}, or a character with a skill or a stat')
+        raise InvalidParams("give a chance such as 45, or a character with a skill or a stat")
     stats = dict(abilities.stats)
     if check.skill is None:
         return Basis(stats[str(check.stat)], f"{STAT_NAMES.shown(str(check.stat))} alone", check.stat)

@@ -3,6 +3,7 @@
 from vtt_bridge.api import InvalidParams, Transaction, check, look_up, unknown
 from vtt_plugins.contracts.characters import Characters, SheetEdit
 from vtt_plugins.contracts.percentile import ABILITIES, SYSTEM, WOUND_POINTS, Abilities, Points, WoundPoints
+from vtt_plugins.contracts.wording import spoken
 from vtt_plugins.percentile import wound_points
 from vtt_plugins.percentile.settings import PercentileSettings
 
@@ -21,7 +22,7 @@ def settle_abilities(tx: Transaction, id: str, edit: SheetEdit, settings: Percen
         stat = skill.stat or (former[name].stat if name in former else settings.skills.get(name))
         # A game that borrows these abilities can have skills that go with no stat.
         if stat is None and tx.use(Characters).get(tx, id).system == SYSTEM:
-            raise InvalidParams(f'skills.{name} needs its stat, as in {{"stat": "body", "value": {skill.value}}}')
+            raise InvalidParams(f"the skill {spoken(name)} needs its stat as well as its value")
         skills[name] = skill.but(stat=stat)
     if abilities.obsession and abilities.obsession not in skills:
         raise InvalidParams(f"for obsession, {unknown('skill on the sheet', abilities.obsession, skills)}")

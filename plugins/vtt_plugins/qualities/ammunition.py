@@ -57,6 +57,6 @@ def after_firing(tx: Transaction, who: str | None, actions: list[Attempt], pool:
         left = rounds.get(weapon, capacity)
         needed = sum(pool.size if action.burst else 1 for action in actions if action.weapon == weapon)
         if needed > left:
-            raise Refused(f"that takes {needed} of the {spoken(weapon)}'s rounds, and it has {left}; use weapon.reload")
+            raise Refused(f"that takes {needed} of the {spoken(weapon)}'s rounds, and it has {left}; reload it first")
         rounds[weapon] = left - needed
     return Ammunition(ammunition=rounds)

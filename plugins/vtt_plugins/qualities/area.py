@@ -65,7 +65,7 @@ def set_off(tx: Transaction, params: BlastParams) -> None:
     arms = tx.use(Damage).weapon(tx, params.weapon) if params.weapon else None
     area = arms.area if arms else params.area
     if area is None or (arms and params.area):
-        raise InvalidParams('give either a weapon that has Area dice, or area, as in {"area": "3d"}')
+        raise InvalidParams("give either a weapon that has Area dice, or the Area dice themselves, such as 3d")
     check_caught(tx, params.caught)
     blow = Blow(target=params.caught[0], weapon=arms.name if arms else None, arms=arms, cover=params.cover)
     blast_each(tx, blow, params.caught, area, params.penetration + (arms.penetration if arms else 0))

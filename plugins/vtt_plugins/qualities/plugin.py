@@ -109,7 +109,7 @@ class QualitiesPlugin(Plugin, WeaponQualities):
         # Panic without flames could never be swatted out, as when a GM takes only "burning" off the sheet.
         is_frantic = has_condition(tx, character.id, PANICKING) and has_condition(tx, character.id, BURNING)
         if is_frantic and (deed, target) != (SWAT, character.id):
-            raise Refused(f"{character.name} is panicking, and can only swat at the flames (burn.extinguish)")
+            raise Refused(f"{character.name} is panicking, and can only swat at the flames to put them out")
 
     def daze(self, tx: Transaction, target: str, width: int, *, chemical: bool = False) -> None:
         dazes.begin(tx, target, width, width, chemical, self.wear_off)

@@ -72,7 +72,7 @@ class TurnsPlugin(Plugin):
     def start(self, tx: Transaction, params: FightersParams) -> Order:
         """Start a fight, and begin its first turn."""
         if tx.get(FIGHT, CURRENT):
-            raise Refused("a fight is already running; add to it with turns.join, or stop it with turns.end")
+            raise Refused("a fight is already running; add fighters to it, or end it first")
         self._enlist(tx, params.characters)
         self._begin_round(tx, 1)
         return self.get(tx)
@@ -197,7 +197,7 @@ class TurnsPlugin(Plugin):
     def _fight(self, tx: Transaction) -> Fight:
         if fight := tx.get(FIGHT, CURRENT):
             return fight
-        raise Refused("no fight is running; start one with turns.start")
+        raise Refused("no fight is running; a GM can start one")
 
     def _enlist(self, tx: Transaction, ids: list[str]) -> None:
         if len(set(ids)) < len(ids):

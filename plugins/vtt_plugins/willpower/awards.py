@@ -25,7 +25,7 @@ def penalize(tx: Transaction, params: LoseParams) -> Will:
     elif reason in ("tragedy", "defeat") and points is None:
         points = "half"
     elif points is None or params.victim:
-        raise InvalidParams('give either points (a number, or "half") or victim')
+        raise InvalidParams('give either the points to take (a number, or "half") or a victim')
     return tx.use(Willpower).lose(tx, id, points, reason or "loss")
 
 

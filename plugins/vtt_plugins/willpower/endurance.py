@@ -44,7 +44,7 @@ def shake_off(tx: Transaction, id: str, params: ShakeOffParams) -> Will:
     _, now = look_up("location", params.location, tx.use(Wounds).boxes(tx, id))
     cost, round = params.shock + params.soften + 2 * params.killing, this_round(tx, id)
     if not cost:
-        raise InvalidParams("say what to shake off: give shock, soften or killing")
+        raise InvalidParams("say what to shake off: Shock to remove, Killing to soften, or Killing to remove")
     after = shaken_off(now, round.before.get(params.location, now), params) if round and not round.was_dead else None
     if after is None:
         raise Refused(f"only this round's damage can be shaken off, and {the(params.location)} has not taken that much")

@@ -159,7 +159,7 @@ class WillpowerPlugin(Plugin, Willpower):
         """Take a point of width, for each point spent, off a power that is changing the character."""
         id = spender(tx, params.character, "resist a power", "resolve").id
         if not tx.has(Powers):
-            raise Refused("there are no powers to resist, since the miracles plugin is off")
+            raise Refused("there are no powers to resist, since this campaign has turned Miracles off")
         after = self.spend(tx, id, params.points, "resist")
         tx.use(Powers).resist(tx, id, params.points)
         return after

@@ -64,7 +64,7 @@ def add_dice(tx: Transaction, id: str, params: ImproveParams) -> None:
 def _write_dice(tx: Transaction, id: str, params: ImproveParams) -> dict[str, Any]:
     """Write the new dice, and return them as `character.update` would have been given them."""
     if sum(map(bool, (params.stat, params.skill, params.power))) != 1:
-        raise InvalidParams("give one of stat, skill and power")
+        raise InvalidParams("choose one thing to improve: a stat, a skill or a power")
     abilities = ABILITIES.of(tx, id)
 
     def more(dice: str) -> str:

@@ -82,7 +82,9 @@ async def test_a_player_acts_only_for_a_character_of_their_own(host):
 
 async def test_a_character_cannot_play_by_another_games_rules(host):
     table = await brawl(host)
-    assert "percentile" in await table.p1.fails("refused", "ore.roll", character="ann", stat="body")
+    assert "Ann has an Unknown Armies sheet" in await table.p1.fails(
+        "refused", "ore.roll", character="ann", stat="body"
+    )
 
 
 @pytest.mark.parametrize("system", ["ore", "percentile"])

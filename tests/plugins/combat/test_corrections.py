@@ -33,7 +33,7 @@ async def test_a_gm_changes_the_target_after_the_roll_and_the_dice_stand(arena, 
     for _ in range(1 + (phase == "roll")):
         await arena.next()
     assert (await marks(arena.table, "thug"), await marks(arena.table, "bob")) == ({"torso": (3, 0)}, {})
-    await arena.refuses("log.rewind", "combat.declare", character="ann", target="bob")
+    await arena.refuses("can rewind", "combat.declare", character="ann", target="bob")
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ async def test_one_set_makes_only_one_action(arena):
 async def test_a_player_assigns_the_sets(arena):
     await arena.ready(ann=(TWO_BLOWS, (3, 7), (2, 1)))
     for heights in ([7], [7, 7]):
-        await arena.refuses("one height", "combat.assign", kind="invalid_params", character="ann", heights=heights)
+        await arena.refuses("one set", "combat.assign", kind="invalid_params", character="ann", heights=heights)
     await arena.p1.call("combat.assign", character="ann", heights=[None, 7])
     await arena.next()
     assert await marks(arena.table, "thug") == {"left_leg": (2, 0)}

@@ -129,15 +129,15 @@ async def test_fighters_join_and_leave(arena):
 
 
 async def test_nothing_is_done_out_of_turn(arena):
-    await arena.refuses("no combat", "combat.declare", character="ann", action="dodge")
+    await arena.refuses("no fight", "combat.declare", character="ann", action="dodge")
     await arena.gm.call("combat.start", characters=["ann", "thug"])
     await arena.refuses("already running", "combat.start", characters=["bob"])
     await arena.refuses("already in", "combat.join", characters=["ann"])
-    await arena.refuses("not in the combat", "combat.leave", characters=["bob"])
-    await arena.refuses("not in the combat", "combat.declare", arena.p2, character="bob", action="dodge")
+    await arena.refuses("not in the fight", "combat.leave", characters=["bob"])
+    await arena.refuses("not in the fight", "combat.declare", arena.p2, character="bob", action="dodge")
     await arena.refuses("not yours", "combat.declare", arena.p2, "forbidden", character="ann", action="dodge")
     for method in ("ore.attack", "combat.act"):
-        await arena.refuses("combat.declare", method, arena.p1, character="ann", target="thug")
+        await arena.refuses("acts in turn; declare", method, arena.p1, character="ann", target="thug")
     await arena.p1.call("combat.declare", character="ann", action="dodge")
     await arena.refuses("roll phase", "combat.roll", arena.p1, character="ann")
     await arena.next()
@@ -152,4 +152,4 @@ async def test_a_player_outside_the_round_still_attacks(arena, host):
     await arena.p1.call("ore.attack", character="ann", target="thug", weapon="pistol")
     await arena.p1.call("combat.act", character="ann", target="thug")
     assert await marks(arena.table, "thug") == {"torso": (2, 2), "left_leg": (3, 0)}
-    await arena.refuses("only in a combat round", "combat.act", arena.p1, character="ann", action="dodge")
+    await arena.refuses("only in a fight", "combat.act", arena.p1, character="ann", action="dodge")

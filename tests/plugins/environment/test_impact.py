@@ -64,7 +64,7 @@ async def test_an_impact_can_be_undone_and_a_bad_one_changes_nothing(host):
     await table.create("ann", "percentile")
     await undoes(table, table.gm, "environment.impact", **FALL)
     await refused(table, table.p1, "environment.impact", "forbidden", **FALL)
-    assert "percentile" in await refused(table, table.gm, "environment.impact", **{**FALL, "target": "ann"})
+    assert "Unknown Armies" in await refused(table, table.gm, "environment.impact", **{**FALL, "target": "ann"})
     for wrong in ({"mph": 5}, {"yards": None}, {"yards": -1}, {"surface": "jelly"}, {"dice": [1]}, {"landing": {}}):
         await refused(table, table.gm, "environment.impact", "invalid_params", **{**FALL, **wrong})
 

@@ -73,7 +73,7 @@ async def test_what_the_rules_forbid_changes_nothing(host):
         ({"character": "nova"}, "First Aid skill"),
         ({"equipment": False}, "equipment"),
         ({"location": "left arm"}, "only Shock"),
-        ({"target": "ann"}, "percentile"),
+        ({"target": "ann"}, "Unknown Armies"),
     ]:
         assert words in await refused(table, table.gm, "healing.first_aid", **{**AID, **change})
     await refused(table, table.gm, "healing.first_aid", "invalid_params", **{**AID, "location": "tail"})

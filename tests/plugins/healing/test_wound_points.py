@@ -35,5 +35,5 @@ async def test_points_are_not_for_the_dead_or_the_other_game_and_it_has_no_hospi
     await table.create("nova", "ore")
     await refused(table, table.p1, "healing.restore", "forbidden", target="ann", points=1)
     assert "dead" in await refused(table, table.gm, "healing.restore", target="ann", points=1)
-    assert "ore" in await refused(table, table.gm, "healing.restore", target="nova", points=1)
+    assert "Wild Talents" in await refused(table, table.gm, "healing.restore", target="nova", points=1)
     assert "hospital" in await refused(table, table.gm, "healing.rest", target="thug", kind="week", pool=4)

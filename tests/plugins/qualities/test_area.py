@@ -94,5 +94,5 @@ async def test_a_blast_is_for_gms_and_ore_targets_and_can_be_undone(table):
     id = await victim(table, armor="kevlar vest")
     await table.create("pat", "percentile")
     await refused(table, table.p1, "area.blast", kind="forbidden", area=2, caught=[id])
-    assert "percentile" in await refused(table, table.gm, "area.blast", area=2, caught=[id, "pat"])
+    assert "Unknown Armies" in await refused(table, table.gm, "area.blast", area=2, caught=[id, "pat"])
     await undoes(table, "area.blast", weapon="grenade", caught=[id])

@@ -81,7 +81,7 @@ def set_dice(tx: Transaction, params: SetDiceParams) -> Any:
     name = f"{later.step.partition('.')[0]}.set_dice"
     waiting, setter = tx._rules.steps.get(later.step), tx._rules.steps.get(name)
     if not (waiting and setter and setter.answer and waiting.state is setter.state and tx.can_resume(later)):
-        raise Refused(f"the choice {params.choice} is not about dice that have been rolled, so it has none to set")
+        raise Refused("that choice is not about dice that have been rolled, so it has none to set")
     later = later.but(step=name, version=setter.version)
     return tx.resume(later, _checked_answer(tx, later, [], params.faces, "faces"))
 
@@ -199,7 +199,7 @@ def _take_choice(tx: Transaction, id: str) -> tuple[Document, JsonObject]:
         raise NotFound(f"there is no choice {quoted(id)}; state.snapshot lists those that wait for you")
     choice, stored = tx._draft.get((CHOICE, id)), tx._draft.get((RESUME, id))
     if not choice or not stored or not tx.may_see(Audience(choice.audience)):
-        raise Conflict(f"the choice {id} no longer waits for you: it was answered or withdrawn")
+        raise Conflict("that choice no longer waits for you: it was answered or withdrawn")
     tx._draft.set((CHOICE, id), None)
     tx._draft.set((RESUME, id), None)
     resume = stored.value

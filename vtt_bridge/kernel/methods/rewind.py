@@ -62,7 +62,7 @@ def rewind(tx: Transaction, params: RewindParams, stretch: Stretch) -> None:
     """Take the table back to just before an entry. The rules, the links and the overlay's pause stay as they are."""
     seq, newest = params.seq, tx._draft._state.seq
     if seq > newest:
-        raise NotFound(f"there is no entry {seq}; log.read lists the entries")
+        raise NotFound(f"there is no entry {seq}; choose one that is in the log")
     if stretch.migration:
         raise Refused(
             f"entry {stretch.migration} upgraded the stored data for newer rules, "

@@ -108,7 +108,7 @@ def _conflict(reason: str | None, history: History, keys: Collection[Key]) -> Co
     reason = reason or "what it left has since been changed" + (f" by {entries}" if named else "")
     way = f"first undo {entries}, or " if named else ""
     return Conflict(
-        f"entry {seq} cannot be undone: {reason}; {way}take back all from entry {seq} on with log.rewind",
+        f"entry {seq} cannot be undone: {reason}; {way}rewind, which takes back everything from entry {seq} on",
         entries=sorted(named),
         rewind=seq,
     )
@@ -173,7 +173,7 @@ def set_fate(tx: Transaction, commit: Commit, fate: str) -> None:
 def named_entry(tx: Transaction, params: EntryParams, history: History) -> Commit:
     """The entry that the params name. Raises `NotFound` if there is none, or the sender was not told of it."""
     if not history.family or not tx.may_see(_witnesses(history.family[0])):
-        raise NotFound(f"there is no entry {params.seq}; log.read lists the entries")
+        raise NotFound(f"there is no entry {params.seq}; choose one that is in the log")
     return history.family[0]
 
 

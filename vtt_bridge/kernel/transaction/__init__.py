@@ -261,7 +261,7 @@ class Transaction:
             Conflict: if its plugin has gone or changed since it was packed.
         """
         if not self.can_resume(later):
-            raise Conflict(f"the plugin that began {later.step} has changed or gone, so it cannot go on")
+            raise Conflict("the rule that began this has changed or gone, so it cannot go on; a GM can withdraw it")
         step = self._rules.steps[later.step]
         state = self._run(Owned(step.code.plugin, step.state.model_validate_json), [orjson.dumps(later.state)])
         return self._run(step.code, (self, state, answer) if step.answer else (self, state))

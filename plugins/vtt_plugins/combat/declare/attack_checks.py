@@ -20,7 +20,7 @@ def checked_attack(tx: Transaction, action: Action, arms: Wielded, settings: Com
     if action.action == "suppress" and (action.stat or action.skill):
         raise Refused("suppressing fire rolls two dice and the weapon's Spray, whatever the shooter's skill")
     if action.action == "attack" and action.more_targets and not (action.spray or arms.every_set):
-        raise Refused("only a spray or a group hits several targets with one action; use also for multiple actions")
+        raise Refused("only a spray or a group hits several targets with one action; add an action for each target")
     if arms.reach == "melee" and (action.range or action.sniping or action.target_moving):
         raise Refused(
             f"range, sniping and a moving target matter only at a distance, and {spoken(arms.name)} is for melee"
@@ -53,7 +53,7 @@ def check_maneuvers(tx: Transaction, action: Action, arms: Wielded | None, setti
     if "expert" in action.maneuvers and action.face is None:
         raise InvalidParams("an expert action needs the face to set a die to")
     if "daze" in action.maneuvers and not tx.has(WeaponQualities):
-        raise Refused("nobody can be dazed, since the qualities plugin is off")
+        raise Refused("nobody can be dazed, since this campaign has turned weapon qualities off")
 
 
 def replaces_damage(action: Action, settings: CombatSettings) -> bool:
@@ -88,7 +88,7 @@ def aimed(tx: Transaction, fighter: Character, move: Move, settings: CombatSetti
     elif "called_shot" not in action.maneuvers:
         return move
     elif location is None:
-        raise InvalidParams(f"a called shot needs a location: one of {', '.join(body)}")
+        raise InvalidParams(f"a called shot needs a location: one of {', '.join(map(spoken, body))}")
     return move.but(action=action.but(location=location), prefers=look_up("location", location, body)[1].faces)
 
 

@@ -58,7 +58,7 @@ def check_may_change(tx: Transaction, character: Character) -> None:
 def check_not_in_round(tx: Transaction, id: str) -> None:
     """Refuse a player's attack or power that its fighter has not declared."""
     if tx.seat.role != "gm" and tx.may_see(owner_of(id)) and tx.use(Combat).phase(tx, id):
-        raise Refused(f"{name_of(tx, id)} is in a combat round, and acts in turn, through combat.declare")
+        raise Refused(f"{name_of(tx, id)} is in a fight, and acts in turn; declare this as the round's action")
 
 
 def _can_act(tx: Transaction, id: str) -> bool:

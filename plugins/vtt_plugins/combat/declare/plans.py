@@ -34,7 +34,7 @@ def make_plan(
     if len(actions) > 1 and (alone := next((a for a in actions if a.action in ("aim", "suppress", "pass")), None)):
         raise Refused(f"to {alone.action} takes the whole round")
     if sum(action.spray for action in actions) > 1:
-        raise Refused("one spray already hits with every set; name its further targets in more_targets")
+        raise Refused("one spray already hits with every set; spray once, and give that attack more targets")
     moves = [_checked(tx, fighter, action, settings) for action in actions]
     plan = Plan(moves=moves, round=round, running=said.running, bonus=said.bonus, penalty=said.penalty)
     if plan.running or any(not action.power for action in plan.doing("move")):
@@ -54,7 +54,7 @@ def power_for(tx: Transaction, fighter: str, action: Action) -> Power:
     if action.power is None:
         raise InvalidParams(f"the {action.action} action needs a power")
     if not tx.has(Powers):
-        raise Refused("there are no powers, since the miracles plugin is off")
+        raise Refused("there are no powers, since this campaign has turned Miracles off")
     with tx.untraced():
         return tx.use(Powers).power(tx, fighter, action.power)
 
@@ -89,7 +89,7 @@ def _checked(tx: Transaction, fighter: Character, action: Action, settings: Comb
     for id in action.targets:
         damage.check_target(tx, tx.use(Characters).target(tx, id))
     if (kind not in _OPEN_TO_GROUPS or action.stat or action.skill) and not has_parts(tx, fighter, ABILITIES):
-        raise Refused(f"{fighter.name} has no stats or skills, and can only {', '.join(_OPEN_TO_GROUPS)}")
+        raise Refused(f"{fighter.name} has no stats or skills, and can only {', '.join(map(spoken, _OPEN_TO_GROUPS))}")
     check_able(tx, fighter, action)
     arms = None
     if kind in ("attack", "suppress"):
@@ -115,7 +115,7 @@ def _checked_other(tx: Transaction, fighter: Character, action: Action) -> Actio
         case "skill" if not (action.stat or action.skill):
             raise InvalidParams("the skill action needs a stat or a skill")
         case "cover" if not action.cover:
-            raise InvalidParams('say what the cover is, as in {"action": "cover", "cover": "car door"}')
+            raise InvalidParams("say what the cover is, such as a car door")
         case "cover":
             return action.but(cover=tx.use(Damage).layers(tx, fighter.id, action.cover))
         case "defend" if not power_for(tx, fighter.id, action).defends:

@@ -25,7 +25,7 @@ def keep(tx: Transaction, state: Rolling, roll: Roll | None) -> None:
     id, is_lone = state.character, state.plan.round is None
     plan = state.plan if is_lone else tx.get(PLAN, id)
     if plan is None or plan.but(owed=0) != state.plan or (is_lone and tx.get(FIGHTER, id)):
-        raise Conflict("the fight has moved on since these dice were rolled; a GM can cancel the choice")
+        raise Conflict("the fight has moved on since these dice were rolled; a GM can withdraw the choice")
     sets = _widest_first(roll.sets_in_play(plan.wanted)) if roll else []
     if roll and roll.set and (state.is_chosen or roll.set != best_set(roll.sets, roll.difficulty, plan.wanted)):
         plan = plan.but(ruled=roll.set.height)
@@ -52,7 +52,7 @@ def assign(tx: Transaction, character: Character, plan: Plan, wanted: list[int |
         raise Refused(f"{character.name} has no sets to assign until the roll is finished")
     heights = [height for height in wanted if height]
     if len(wanted) != len(plan.moves) or len(set(heights)) != len(heights):
-        raise InvalidParams(f"give one height, or null, for each of the {len(plan.moves)} actions, and none twice")
+        raise InvalidParams(f"choose one set, or none, for each of the {len(plan.moves)} actions, and no set twice")
     # Not checked against the sets, since the answer would tell a player what a blind roll showed.
     moves = [move.but(assigned=height) for move, height in zip(plan.moves, wanted, strict=True)]
     tx.put(PLAN, character.id, plan.but(moves=moves))
