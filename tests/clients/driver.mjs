@@ -38,6 +38,8 @@ function failure(promise) {
 }
 
 Object.assign(globalThis, library, { msgpack: require("@msgpack/msgpack"), connect, failure, mock, sent, until });
+// Code that is run from a string cannot import by itself.
+globalThis.load = (url) => import(url);
 
 for await (const line of createInterface({ input: process.stdin })) {
   const value = await runInThisContext(`(async () => { ${JSON.parse(line)} })()`);
