@@ -44,9 +44,9 @@ Picture = Annotated[str, AfterValidator(_checked_picture), Field(json_schema_ext
 
 class Look(Value):
     color: Color | None = None
-    """Such as "#4cc9f0"."""
+    """The character's colour. It is written like "#4cc9f0"."""
     picture: Picture | None = None
-    """A png, jpeg, webp or gif, as a base64 data URL of up to 40,000 characters."""
+    """A small portrait. It is a png, jpeg, webp or gif, as a base64 data URL of up to 40,000 characters."""
 
 
 LOOK = SheetPart("sheet.look", Look, viewers_of, edit="owner")

@@ -46,10 +46,10 @@ class ContestParams(Value):
     stat: Name | None = None
     skill: Name | None = None
     modifier: _Modifier = 0
-    """Bonus dice or, below 0, penalty dice. In the percentile game, it is added to the chance."""
+    """Bonus dice or, below 0, penalty dice; in Unknown Armies, a number added to the chance."""
     target_stat: Name | None = None
     target_skill: Name | None = None
-    """With neither this nor target_stat, the opponent rolls the same stat and skill."""
+    """The opponent's skill, if they roll something else. Without it or `target_stat`, both roll the same."""
     target_modifier: _Modifier = 0
 
 

@@ -83,7 +83,7 @@ class Force(Value):
     boosters: int = 0
     """Each makes its capacity ten times as great."""
     doublings: int = 0
-    """Of mass capacity, from No Upward Limit."""
+    """How often No Upward Limit doubles its mass capacity."""
 
 
 class Wielded(Weapon):
@@ -107,7 +107,7 @@ class Layer(Value):
     """A piece of armour or cover. What is left out comes from the row that `name` gives."""
 
     name: Name | None = None
-    """A row of the armour table."""
+    """The kind of armour or cover. It names a row of the armour table."""
     lar: Rating | None = None
     """Light armour rating."""
     har: Rating | None = None
@@ -115,7 +115,7 @@ class Layer(Value):
     hardened: bool | None = None
     """Whether Penetration cannot lower it."""
     covers: Annotated[list[Name], Field(max_length=30)] | None = None
-    """Locations, or "arm" and "leg" for all such. An empty list is everything."""
+    """The locations that it protects, if not all of them. "arm" and "leg" stand for every such location."""
 
     def is_over(self, name: str, location: Location) -> bool:
         """Whether it covers this location."""
@@ -139,9 +139,9 @@ class Gear(Value):
     """What a character carries and wears."""
 
     weapons: list[Name] = Field(default_factory=list, max_length=100)
-    """Rows of the ORE weapons table that the character carries."""
+    """The weapons that the character carries. In Wild Talents, they are rows of the ORE weapons table."""
     armor: Layers = Field(default_factory=list)
-    """What the character wears: a row of the armour table, or ratings such as {"lar": 2}, or a list."""
+    """What the character wears. Give a row of the armour table, or ratings such as {"lar": 2}, or a list."""
 
 
 GEAR = SheetPart("sheet.gear", Gear, owner_of, systems=(SYSTEM,), edit="players_edit")
@@ -163,7 +163,7 @@ class Blow(Value):
     harm: Harm | None = None
     """Plain Shock and Killing, in place of a weapon and a set."""
     penetration: Rating = 0
-    """On top of the weapon's own."""
+    """Penetration on top of the weapon's own."""
     cover: Layers = Field(default_factory=list)
     """What the target is behind, on top of its own armour."""
     ignore_armor: bool = False

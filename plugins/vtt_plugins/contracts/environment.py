@@ -25,7 +25,7 @@ class Impact(Value):
     strapped: bool = False
     """Strapped in, or in the back seat."""
     every_location: bool | None = None
-    """Give each location the row's whole number, instead of rolling that many dice. It is also a setting."""
+    """Deal the whole damage to every location, instead of rolling dice for where it goes. It is also a setting."""
 
 
 class Severity(Value):

@@ -40,7 +40,7 @@ class Stats(Value):
 
 class Skill(Value):
     stat: StatName | None = None
-    """May be left out for a skill in the campaign's table."""
+    """The stat that governs it, if the campaign's table of skills does not say."""
     value: Percent
     """The chance of a stressed roll."""
 
@@ -51,24 +51,24 @@ def _skill(given: Any) -> Any:
 
 class Abilities(Value):
     stats: Annotated[Stats, BeforeValidator(STAT_NAMES.keyed)] = Stats()
-    """Percentile: body, speed, mind and soul."""
+    """The value of each stat. Unknown Armies has body, speed, mind and soul."""
     skills: dict[Name, Annotated[Skill, BeforeValidator(_skill, json_schema_input_type=Skill | int)]] = Field(
         default_factory=dict, max_length=200
     )
-    """Percentile: each skill's stat and value."""
+    """Each skill's stat and value. This is the form for Unknown Armies."""
     obsession: Name | None = None
     """The skill that may flip-flop, where the campaign allows that."""
     weapons: list[Name] = Field(default_factory=list, max_length=100)
-    """Rows of the percentile weapons table that the character carries."""
+    """The weapons that the character carries. In Unknown Armies, they are rows of the percentile weapons table."""
 
 
 class Points(Value):
     """A character's wound points."""
 
     current: int = Field(ge=0)
-    """Those that are left."""
+    """The wound points that are left."""
     max: int = Field(ge=1, le=10_000)
-    """Those that it has when unhurt."""
+    """The wound points when unhurt."""
 
     @model_validator(mode="after")
     def _within_max(self) -> Self:
@@ -79,7 +79,7 @@ class Points(Value):
 
 class WoundPoints(Value):
     wound_points: Points = Points(current=50, max=50)
-    """For GMs alone. They start at Body."""
+    """The harm that the character can take, which only GMs see. They start at Body."""
 
 
 class Condition(Value):
@@ -100,11 +100,11 @@ class RollParams(Value):
     character: CharacterId | None = None
     """Who rolls."""
     skill: Name | None = None
-    """One that is not on the sheet is untrained."""
+    """A skill that is not on the sheet is untrained."""
     stat: StatName | None = None
     """The stat that governs the skill, or, with no skill, the stat to roll."""
     stressed: bool = True
-    """False when there is time and no danger."""
+    """Whether there is danger, or too little time."""
     modifier: int = Field(default=0, ge=-100, le=100)
     """Added to the chance."""
 

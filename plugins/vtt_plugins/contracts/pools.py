@@ -62,7 +62,7 @@ class Stats(Value):
 
 class Skill(Value):
     stat: StatName | None = None
-    """Taken from the campaign's table of skills if it is left out. Without one, each roll names a stat."""
+    """The stat that it goes with, if not the one in the campaign's table. With neither, each roll names a stat."""
     dice: PoolText
     """The skill's own dice, which are added to the stat's."""
 
@@ -73,11 +73,11 @@ def _skill(given: Any) -> Any:
 
 class Abilities(Value):
     stats: Annotated[Stats, BeforeValidator(STAT_NAMES.keyed)] = Stats()
-    """ORE: the dice in body, coordination, sense, mind, charm and command."""
+    """The dice in each stat. Wild Talents has body, coordination, sense, mind, charm and command."""
     skills: dict[Name, Annotated[Skill, BeforeValidator(_skill, json_schema_input_type=Skill | int | str)]] = Field(
         default_factory=dict, max_length=200
     )
-    """ORE: each skill's dice, or its stat and dice."""
+    """The dice in each skill. In Wild Talents, give a skill's dice, or its stat and dice."""
 
     def name_for(self, skill: str) -> str:
         """What this sheet calls a skill."""
@@ -99,9 +99,9 @@ class RollOptions(Value):
     penalty: DiceCount = 0
     """Penalty dice."""
     extra_time: Annotated[int, Field(ge=0, le=2)] = 0
-    """Dice for taking longer. With aiming and Inspiration, they come to at most 2."""
+    """Dice for taking longer, which with aiming and Inspiration come to at most 2."""
     limb: Name | None = None
-    """A hit location that the action needs. It is refused if that limb is useless."""
+    """A limb that the action needs. It names a hit location, and the roll is refused if that is useless."""
     wiggle: Literal["best"] | list[Face] | None = None
     """The faces for wiggle dice, given ahead. Otherwise they are asked for after the roll."""
     choose_set: bool = False
@@ -116,7 +116,7 @@ class NamedOptions(RollOptions):
     """The same, for a method that also takes a difficulty by name."""
 
     difficulty: Difficulty = 1  # type: ignore[assignment]
-    """The least height that counts, or a row of the difficulties table, such as "hard"."""
+    """The least height that counts, or a difficulty such as "hard". Names come from the difficulties table."""
 
     def options_in(self, tx: Transaction) -> dict[str, Any]:
         """Like `options`, with a named difficulty turned into its number."""
@@ -129,9 +129,9 @@ class RollParams(RollOptions):
     character: CharacterId | None = None
     """Who rolls."""
     stat: StatName | None = None
-    """May be left out if the skill has one."""
+    """Needed only if the skill has no stat of its own, or to use another."""
     skill: Name | None = None
-    """One that is not on the sheet adds no dice."""
+    """A skill that is not on the sheet adds no dice."""
 
 
 class Modifier(Value):

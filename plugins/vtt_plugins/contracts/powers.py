@@ -39,9 +39,9 @@ class Power(Qualities, Strength):
     skill: Name | None = None
     """Makes it a hyperskill."""
     capacities: list[Literal["range", "mass", "speed"]] = Field(default=["range"], max_length=3)
-    """With no range, it works by touch."""
+    """How far, how much and how fast it works. With no range, it works by touch."""
     damage: DamageText | None = None
-    """At its first Attacks level. By default, the campaign's."""
+    """The damage at its first Attacks level, if not the campaign's usual."""
     reach: Reach | None = None
     """By default ranged if it has range, and otherwise melee."""
     heals: bool = False
@@ -51,7 +51,7 @@ class Power(Qualities, Strength):
     boosters: Rating = 0
     """Each makes its capacities ten times as great."""
     doublings: Rating = 0
-    """Of mass capacity, from No Upward Limit."""
+    """How often No Upward Limit doubles its mass capacity."""
 
     @model_validator(mode="after")
     def _is_sound(self) -> Self:
@@ -76,17 +76,17 @@ class Use(Value):
     character: CharacterId
     """Who uses it."""
     power: Name
-    """Its name on the sheet."""
+    """The power's name on the sheet."""
     target: CharacterId | None = None
     """Whom it is used on."""
     location: Name | None = None
     """Where a healing power works."""
     yards: Amount | None = None
-    """Checked against its range."""
+    """The distance, to check against the power's range."""
     pounds: Amount | None = None
-    """Checked against its mass capacity."""
+    """The weight, to check against the power's mass capacity."""
     mph: Amount | None = None
-    """Checked against its top speed."""
+    """The speed, to check against the power's top speed."""
 
 
 class Used(Event):

@@ -68,4 +68,4 @@ class Willpower(Contract):
 
     @abstractmethod
     def lose(self, tx: Transaction, character: str, points: int | Literal["half"], reason: str) -> Will:
-        """Take Willpower away. What it cannot cover comes off Base Will."""
+        """Take Willpower away, and then Base Will if that is not enough."""

@@ -84,9 +84,9 @@ def with_role(body: Mapping[str, Location], *roles: str) -> list[str]:
 
 class Build(Value):
     body_plan: Name = "human"
-    """A row of the campaign's table of bodies."""
+    """The kind of body, which decides the hit locations. It names a row of the campaign's table of bodies."""
     weight: Annotated[float, Field(gt=0, le=1e15)] | None = None
-    """In pounds, for knockback. A person's, if left out."""
+    """In pounds, for knockback, if it is not a person's weight."""
 
 
 class Injuries(Value):

@@ -32,7 +32,7 @@ class Landing(Value):
     """How to use a successful roll to break a fall."""
 
     on_feet: bool = False
-    """Take the character's jumping distance off its speed. A leg then takes some of any Killing."""
+    """Land on the feet, which takes jumping distance off the speed. A leg then takes some of any Killing."""
     move_from: Name | None = None
     """Move up to the roll's width of damage from here, Killing first."""
     move_to: Name | None = None
@@ -40,10 +40,10 @@ class Landing(Value):
 
 class ImpactParams(Impact):
     skill: Name | None = None
-    """A skill, such as athletics, that the target rolls to break it."""
+    """A skill, such as athletics, that the target rolls to soften the impact."""
     difficulty: Difficulty = 1
     landing: Landing | None = None
-    """Given ahead. Otherwise the target's owner is asked, once the damage is known."""
+    """How the target lands, given ahead. Otherwise its owner is asked, once the damage is known."""
 
 
 class Fall(Value):

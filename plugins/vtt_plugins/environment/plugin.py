@@ -35,14 +35,17 @@ from vtt_plugins.environment.settings import EnvironmentSettings, Threat, cold_u
 class ThreatParams(Value):
     targets: CharacterIds = Field(min_length=1)
     name: Name
-    """A row of the threats table, or a name of your own if you give the five columns."""
+    """A known threat, or a name of your own if you describe it in full.
+
+    That is a row of the threats table, or else all five of its columns.
+    """
 
 
 class ColdParams(Value):
     targets: CharacterIds = Field(min_length=1)
     temperature: Annotated[Literal["freezing", "sub_zero"], in_plain_words(subzero="sub_zero")]
     shelter: Name = "ordinary_clothes"
-    """A row of the shelters table."""
+    """What keeps the cold off them. It names a row of the shelters table."""
     wet: bool = False
 
 
@@ -122,7 +125,7 @@ class EnvironmentPlugin(Plugin, Environment):
 
     @command("environment.cold", button=Button("Cold", PERSON))
     def cold(self, tx: Transaction, params: ColdParams) -> None:
-        """Expose characters to cold. Each rolls Endurance after each of its intervals on the clock."""
+        """Expose characters to cold, so that each rolls Endurance at intervals as the clock runs."""
         unit = cold_unit(params.shelter, params.wet, self.settings)
         for id in dict.fromkeys(params.targets):
             with_parts(tx, tx.use(Characters).find(tx, id), *PERSON)

@@ -84,7 +84,7 @@ class HealingPlugin(Plugin, Healing):
         "healing.medicine", role="player", button=Button("Medicine", PERSON, rolls=True, lead=["target", "location"])
     )
     def medicine(self, tx: Transaction, params: MedicineParams) -> Roll:
-        """Roll Mind and Medicine. After 5 minus width hours, height Killing at one location turns to Shock."""
+        """Roll Mind and Medicine to turn Killing into Shock. It takes 5 minus width hours, and turns height points."""
         attempt, state = treatment.begin_medicine(tx, params)
         return tx.use(Pools).roll(tx, attempt, tx.later(self.operate, state))
 
@@ -139,7 +139,7 @@ class HealingPlugin(Plugin, Healing):
 
     @command("healing.restore", button=Button("Heal", [percentile.WOUND_POINTS]))
     def restore(self, tx: Transaction, params: RestoreParams) -> None:
-        """Give a percentile character wound points back. The result has how many `points` it took."""
+        """Give wound points back to an Unknown Armies character. The result has how many `points` it took."""
         find_patient(tx, params.target, percentile.WOUND_POINTS)
         tx.confide(Secret(GMS, {"points": recover_points(tx, params.target, params.points, "gm")}))
 

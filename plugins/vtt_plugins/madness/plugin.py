@@ -73,7 +73,7 @@ class MadnessPlugin(Plugin, Madness):
 
     @command("madness.check", role="player", button=Button("Madness check", [GAUGES], rolls=True))
     def check_command(self, tx: Transaction, params: CheckParams) -> Outcome:
-        """Face a shock. A success hardens the gauge; a failure marks it, and the owner chooses a reaction."""
+        """Face a shock: a success hardens the gauge, while a failure marks it and the owner chooses a reaction."""
         characters = tx.use(Characters)
         characters.check_able(
             tx, with_parts(tx, characters.actor(tx, params.character), ABILITIES, GAUGES), "make a check", awake=False

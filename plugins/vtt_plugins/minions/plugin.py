@@ -17,9 +17,9 @@ from vtt_plugins.minions.sheet import HEADCOUNT, SYSTEM, TRAINING, MinionSetting
 class CheckParams(Value):
     character: CharacterId
     rating: Literal["command", "skill"] = "skill"
-    """Command, to obey under pressure, or skill, for any other trained task."""
+    """Command, to obey under pressure, or Skill, for any other trained task."""
     task: Name | None = None
-    """What they try. One that they have mastered needs no roll."""
+    """What they try, which needs no roll if they have mastered it."""
 
 
 class DemoralizeParams(NamedOptions):

@@ -56,9 +56,9 @@ class Headcount(Value):
 
 class Training(Value):
     sample: Name | None = None
-    """A row of the sample minions, to start the sheet from."""
+    """A ready-made group to start the sheet from. It names a row of the sample minions."""
     quality: Name = "rabble"
-    """A row of the minion qualities."""
+    """How good the group is. It names a row of the minion qualities."""
     ratings: Ratings = Ratings(command=8, skill=10, demoralization=2)
     """The group's three difficulties. They start from its quality."""
     mastery: list[Name] = Field(default_factory=list, max_length=20)

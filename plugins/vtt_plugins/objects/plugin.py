@@ -45,7 +45,7 @@ class ObjectSettings(Settings):
 
 class Frame(Value):
     object: Name | None = None
-    """A row of the objects table, to start the sheet from."""
+    """A ready-made object to start the sheet from. It names a row of the objects table."""
     locations: _Count = 1
     """How many parts an object has. They share the ten heights as evenly as they can."""
     boxes: _Boxes = 4

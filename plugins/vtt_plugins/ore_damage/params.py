@@ -18,13 +18,16 @@ class AttackParams(NamedOptions, RollParams):
     """Who attacks."""
     target: CharacterId
     weapon: Name | None = None
-    """A row of the weapons table, or an attacking power. Its dice are used unless a pool, stat or skill is given."""
+    """A weapon or an attacking power, whose dice are used unless a pool, stat or skill is given.
+
+    A weapon is a row of the weapons table.
+    """
     cover: Layers = Field(default_factory=list)
-    """What the target is behind: a row of the armour table, or {"name": ..., "covers": [locations]}."""
+    """What the target is behind. Give a row of the armour table, or {"name": ..., "covers": [locations]}."""
     spray: bool = False
     """Add the weapon's Spray dice, and hit with every set."""
     more_targets: CharacterIds = Field(default_factory=list)
-    """Where every set hits, they go to the target and these in turn."""
+    """Who else is hit when every set counts, as in a spray. The sets go to the target and these in turn."""
     caught: CharacterIds = Field(default_factory=list)
     """Who else is within an Area weapon's radius."""
     yards: Annotated[float, Field(ge=0)] | None = None
@@ -34,17 +37,17 @@ class AttackParams(NamedOptions, RollParams):
 class DamageParams(Value):
     target: CharacterId
     weapon: Name | None = None
-    """Goes with width and height."""
+    """The weapon that hit, with the width and height of its set."""
     width: Annotated[int, Field(ge=2, le=100)] | None = None
     height: Face | None = None
     location: Name | None = None
-    """Goes with shock and killing."""
+    """Where the Shock and Killing go, in place of a weapon."""
     shock: _Points | None = None
     killing: _Points | None = None
     penetration: Rating = 0
-    """On top of the weapon's own."""
+    """Penetration on top of the weapon's own."""
     cover: Layers = Field(default_factory=list)
-    """What the target is behind, as for ore.attack."""
+    """What the target is behind. It is given as for `ore.attack`."""
     caught: CharacterIds = Field(default_factory=list)
     """Who else is within an Area weapon's radius."""
     ignore_armor: bool = False

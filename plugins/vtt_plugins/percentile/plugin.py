@@ -74,7 +74,7 @@ class AttackParams(Value):
     character: CharacterId
     target: CharacterId
     weapon: Name | Arms | None = None
-    """A row of the weapons table, or its traits. Fists, if left out."""
+    """The weapon, if not fists. Give a row of the weapons table, or its traits."""
     skill: Name | None = None
     """By default, the weapon's."""
     shift: _Shift = 0

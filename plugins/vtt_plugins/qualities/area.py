@@ -19,11 +19,11 @@ class BlastParams(Value):
     caught: CharacterIds = Field(min_length=1)
     """Everyone within the radius. Each rolls the Area dice, in this order."""
     weapon: Name | None = None
-    """A row of the weapons table that has Area dice."""
+    """A weapon that has Area dice. It names a row of the weapons table."""
     area: PoolText | None = None
     """The Area dice, in place of a weapon."""
     penetration: Rating = 0
-    """On top of the weapon's own."""
+    """Penetration on top of the weapon's own."""
     cover: Layers = Field(default_factory=list)
     """What they are all behind."""
 

@@ -49,7 +49,7 @@ class QualitiesPlugin(Plugin, WeaponQualities):
 
     @command("area.blast", button=Button("Blast", [ABILITIES], rolls=True, lead=["caught", "weapon", "area"]))
     def blast_command(self, tx: Transaction, params: area.BlastParams) -> None:
-        """Set off an Area with no attacker and no direct hit."""
+        """Set off a blast of Area dice, with no attacker and no direct hit."""
         area.set_off(tx, params)
 
     @hook

@@ -26,7 +26,7 @@ Stretch = Literal["scene", "session"]
 
 class StartParams(Value):
     title: str | None = Field(default=None, min_length=1, max_length=200)
-    """What the table is told that it is called."""
+    """A name for it, which the table is told."""
 
 
 class SessionStarted(Event):

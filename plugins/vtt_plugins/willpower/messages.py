@@ -30,10 +30,10 @@ class GainParams(Value):
 class LoseParams(Value):
     character: CharacterId
     points: Cost | Literal["half"] | None = None
-    """May be left out with a victim, or for a "tragedy" or a "defeat", which cost half."""
+    """Not needed with a victim, or if the reason is "tragedy" or "defeat", which cost half."""
     reason: Name | None = None
     victim: CharacterId | None = None
-    """Someone whom the character tried and failed to save. The loss is their Base Will."""
+    """Someone whom the character tried and failed to save, and whose Base Will is the loss."""
 
 
 class VictoryParams(Value):
@@ -54,7 +54,7 @@ class SpendParams(SpenderParams):
 class GiftParams(SpendParams):
     target: CharacterId
     only_for: Name | None = None
-    """The one way in which the gift may be spent, such as "shake_off"."""
+    """The one way in which the gift may be spent, such as "shake it off"."""
 
 
 class ImproveParams(SpenderParams):
@@ -70,11 +70,11 @@ class ImproveParams(SpenderParams):
 class ShakeOffParams(SpenderParams):
     location: Name
     shock: int = Field(default=0, ge=0, le=1000)
-    """Shock to remove, at 1 each."""
+    """Shock to remove, at 1 Willpower each."""
     soften: int = Field(default=0, ge=0, le=1000)
-    """Killing to turn into Shock, at 1 each."""
+    """Killing to turn into Shock, at 1 Willpower each."""
     killing: int = Field(default=0, ge=0, le=1000)
-    """Killing to remove, at 2 each."""
+    """Killing to remove, at 2 Willpower each."""
 
 
 class TraumaParams(RollOptions):

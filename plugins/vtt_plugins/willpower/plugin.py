@@ -72,7 +72,7 @@ class WillpowerPlugin(Plugin, Willpower):
 
     @command("willpower.lose", button=Button("Take Willpower", [WILL]))
     def lose_command(self, tx: Transaction, params: messages.LoseParams) -> Will:
-        """Take Willpower away. What it cannot cover comes off Base Will."""
+        """Take Willpower away, and then Base Will if that is not enough."""
         return awards.penalize(tx, params)
 
     @command("willpower.victory")
@@ -223,7 +223,10 @@ class WillpowerPlugin(Plugin, Willpower):
 
     @command("willpower.trauma", role="player", button=Button("Trauma check", [WILL], rolls=True, lead=["difficulty"]))
     def trauma(self, tx: Transaction, params: messages.TraumaParams) -> Roll | dict[str, bool]:
-        """Roll Command and Stability. On a failure the owner withdraws and loses half, or stays and loses all."""
+        """Roll Command and Stability to bear a trauma.
+
+        On a failure the owner withdraws and loses half their Willpower, or stays and loses all.
+        """
         characters = tx.use(Characters)
         character = with_parts(tx, characters.actor(tx, params.character), ABILITIES, WILL)
         characters.check_able(tx, character, "make a check", awake=False)
