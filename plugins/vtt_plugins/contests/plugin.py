@@ -24,7 +24,7 @@ from vtt_bridge.api import (
     viewers_of,
 )
 from vtt_plugins.contracts import percentile, pools
-from vtt_plugins.contracts._parts import has_parts, with_parts
+from vtt_plugins.contracts._parts import a_sheet, has_parts, with_parts
 from vtt_plugins.contracts.characters import CharacterId, Characters, SheetPart
 
 _Modifier = Annotated[int, Field(ge=-100, le=100)]
@@ -46,10 +46,10 @@ class ContestParams(Value):
     stat: Name | None = None
     skill: Name | None = None
     modifier: _Modifier = 0
-    """Bonus dice or, below 0, penalty dice. In the percentile game, it is added to the chance."""
+    """Bonus dice or, below 0, penalty dice; in Unknown Armies, a number added to the chance."""
     target_stat: Name | None = None
     target_skill: Name | None = None
-    """With neither this nor target_stat, the opponent rolls the same stat and skill."""
+    """The opponent's skill, if they roll something else. Without it or `target_stat`, both roll the same."""
     target_modifier: _Modifier = 0
 
 
@@ -110,7 +110,7 @@ class ContestsPlugin(Plugin):
             (part for part, dice in _CONTRACTS.items() if tx.has(dice) and has_parts(tx, first, part)), None
         )
         if abilities is None:
-            raise Refused(f"{first.name} plays by the {first.system} rules, which have no contests here")
+            raise Refused(f"{first.name} has {a_sheet(tx, first.system)}, and cannot roll in a contest here")
         with_parts(tx, second, abilities)
         if first.id == second.id or not (params.stat or params.skill):
             raise InvalidParams("a contest takes two different characters, and a stat or a skill")

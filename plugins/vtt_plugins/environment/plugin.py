@@ -24,6 +24,7 @@ from vtt_plugins.contracts.damage import Damage
 from vtt_plugins.contracts.environment import Environment, Impact
 from vtt_plugins.contracts.pools import ABILITIES, Attempt, Pools, Roll, height_of
 from vtt_plugins.contracts.stats import Stats
+from vtt_plugins.contracts.wording import spoken
 from vtt_plugins.contracts.wounds import Wounds
 from vtt_plugins.environment import hazards, impacts
 from vtt_plugins.environment.hazards import COLD, HAZARDS, Began, Exposure, Hazards
@@ -34,14 +35,17 @@ from vtt_plugins.environment.settings import EnvironmentSettings, Threat, cold_u
 class ThreatParams(Value):
     targets: CharacterIds = Field(min_length=1)
     name: Name
-    """A row of the threats table, or a name of your own if you give the five columns."""
+    """A known threat, or a name of your own if you describe it in full.
+
+    That is a row of the threats table, or else all five of its columns.
+    """
 
 
 class ColdParams(Value):
     targets: CharacterIds = Field(min_length=1)
     temperature: Annotated[Literal["freezing", "sub_zero"], in_plain_words(subzero="sub_zero")]
     shelter: Name = "ordinary_clothes"
-    """A row of the shelters table."""
+    """What keeps the cold off them. It names a row of the shelters table."""
     wet: bool = False
 
 
@@ -78,11 +82,11 @@ class EnvironmentPlugin(Plugin, Environment):
         characters = tx.use(Characters)
         target = exposed(tx, characters.target(tx, params.target).id)
         if (params.yards is None) == (params.mph is None):
-            raise InvalidParams("give either yards, for a fall, or mph")
+            raise InvalidParams("give either the yards of a fall or the speed of a crash")
         impact = Impact(**params.model_dump(include=set(Impact.model_fields)))
         if params.skill is None:
             if params.landing:
-                raise InvalidParams("a landing needs a roll; give skill too, such as athletics")
+                raise InvalidParams("a landing needs a roll; choose a skill too, such as athletics")
             self.impact(tx, impact)
             return None
         characters.check_awake(tx, with_parts(tx, characters.find(tx, target.id), ABILITIES), "break a fall")
@@ -121,7 +125,7 @@ class EnvironmentPlugin(Plugin, Environment):
 
     @command("environment.cold", button=Button("Cold", PERSON))
     def cold(self, tx: Transaction, params: ColdParams) -> None:
-        """Expose characters to cold. Each rolls Endurance after each of its intervals on the clock."""
+        """Expose characters to cold, so that each rolls Endurance at intervals as the clock runs."""
         unit = cold_unit(params.shelter, params.wet, self.settings)
         for id in dict.fromkeys(params.targets):
             with_parts(tx, tx.use(Characters).find(tx, id), *PERSON)
@@ -136,7 +140,7 @@ class EnvironmentPlugin(Plugin, Environment):
         for id in dict.fromkeys(params.targets):
             character, names = tx.use(Characters).find(tx, id), hazards.exposed_to(tx, id)
             if not names or params.name not in (None, *names):
-                raise Refused(f"{character.name} is exposed to {', '.join(names) or 'nothing'}")
+                raise Refused(f"{character.name} is exposed to {spoken(', '.join(names)) or 'nothing'}")
             for name in [params.name] if params.name else names:
                 _end(tx, id, name)
 

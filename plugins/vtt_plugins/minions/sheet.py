@@ -56,9 +56,9 @@ class Headcount(Value):
 
 class Training(Value):
     sample: Name | None = None
-    """A row of the sample minions, to start the sheet from."""
+    """A ready-made group to start the sheet from. It names a row of the sample minions."""
     quality: Name = "rabble"
-    """A row of the minion qualities."""
+    """How good the group is. It names a row of the minion qualities."""
     ratings: Ratings = Ratings(command=8, skill=10, demoralization=2)
     """The group's three difficulties. They start from its quality."""
     mastery: list[Name] = Field(default_factory=list, max_length=20)
@@ -89,7 +89,7 @@ def follow_edit(tx: Transaction, id: str, edit: SheetEdit, settings: MinionSetti
     """Bring a group's ratings into line with a new quality, and its defeat with a new count."""
     training, former = TRAINING.of(tx, id), edit.before(TRAINING)
     if former and training.sample != former.sample:
-        raise InvalidParams("a sample only starts a sheet; set quality, ratings, weapons or armor instead")
+        raise InvalidParams("a sample only starts a sheet; change the quality, ratings, weapons or armour instead")
     if former and training.quality != former.quality:
         ratings = look_up("quality", training.quality, settings.qualities)[1]
         given = training.ratings.model_dump(include=set(edit.given.get("ratings") or ()))

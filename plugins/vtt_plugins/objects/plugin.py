@@ -45,7 +45,7 @@ class ObjectSettings(Settings):
 
 class Frame(Value):
     object: Name | None = None
-    """A row of the objects table, to start the sheet from."""
+    """A ready-made object to start the sheet from. It names a row of the objects table."""
     locations: _Count = 1
     """How many parts an object has. They share the ten heights as evenly as they can."""
     boxes: _Boxes = 4
@@ -84,7 +84,9 @@ class ObjectsPlugin(Plugin):
     @hook
     def sheet_changed(self, tx: Transaction, character: Character, edit: SheetEdit) -> None:
         if character.system == SYSTEM and edit.before(FRAME) not in (None, FRAME.of(tx, character.id)):
-            raise InvalidParams("object, locations and boxes only start a sheet; set wounds, armor or weight instead")
+            raise InvalidParams(
+                "the object, locations and boxes only start a sheet; change its wounds, armour or weight instead"
+            )
 
     @hook
     def body_of(self, tx: Transaction, target: str) -> dict[str, Location] | None:

@@ -74,7 +74,7 @@ class AttackParams(Value):
     character: CharacterId
     target: CharacterId
     weapon: Name | Arms | None = None
-    """A row of the weapons table, or its traits. Fists, if left out."""
+    """The weapon, if not fists. Give a row of the weapons table, or its traits."""
     skill: Name | None = None
     """By default, the weapon's."""
     shift: _Shift = 0
@@ -278,8 +278,8 @@ class PercentilePlugin(Plugin, Percentile):
             return
         if size < standing:
             raise Refused(
-                f"{character.name}'s focus shift of {standing} lasts until the round ends (turns.next or "
-                "clock.advance), and can be raised but not lowered"
+                f"{character.name}'s focus shift of {standing} lasts until the round ends, "
+                "and can be raised but not lowered"
             )
         shift = Shift(character=character.id, shift=size)
         tx.put(SHIFT, character.id, shift)

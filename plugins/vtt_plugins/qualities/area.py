@@ -19,11 +19,11 @@ class BlastParams(Value):
     caught: CharacterIds = Field(min_length=1)
     """Everyone within the radius. Each rolls the Area dice, in this order."""
     weapon: Name | None = None
-    """A row of the weapons table that has Area dice."""
+    """A weapon that has Area dice. It names a row of the weapons table."""
     area: PoolText | None = None
     """The Area dice, in place of a weapon."""
     penetration: Rating = 0
-    """On top of the weapon's own."""
+    """Penetration on top of the weapon's own."""
     cover: Layers = Field(default_factory=list)
     """What they are all behind."""
 
@@ -65,7 +65,7 @@ def set_off(tx: Transaction, params: BlastParams) -> None:
     arms = tx.use(Damage).weapon(tx, params.weapon) if params.weapon else None
     area = arms.area if arms else params.area
     if area is None or (arms and params.area):
-        raise InvalidParams('give either a weapon that has Area dice, or area, as in {"area": "3d"}')
+        raise InvalidParams("give either a weapon that has Area dice, or the Area dice themselves, such as 3d")
     check_caught(tx, params.caught)
     blow = Blow(target=params.caught[0], weapon=arms.name if arms else None, arms=arms, cover=params.cover)
     blast_each(tx, blow, params.caught, area, params.penetration + (arms.penetration if arms else 0))

@@ -49,7 +49,7 @@ class QualitiesPlugin(Plugin, WeaponQualities):
 
     @command("area.blast", button=Button("Blast", [ABILITIES], rolls=True, lead=["caught", "weapon", "area"]))
     def blast_command(self, tx: Transaction, params: area.BlastParams) -> None:
-        """Set off an Area with no attacker and no direct hit."""
+        """Set off a blast of Area dice, with no attacker and no direct hit."""
         area.set_off(tx, params)
 
     @hook
@@ -109,7 +109,7 @@ class QualitiesPlugin(Plugin, WeaponQualities):
         # Panic without flames could never be swatted out, as when a GM takes only "burning" off the sheet.
         is_frantic = has_condition(tx, character.id, PANICKING) and has_condition(tx, character.id, BURNING)
         if is_frantic and (deed, target) != (SWAT, character.id):
-            raise Refused(f"{character.name} is panicking, and can only swat at the flames (burn.extinguish)")
+            raise Refused(f"{character.name} is panicking, and can only swat at the flames to put them out")
 
     def daze(self, tx: Transaction, target: str, width: int, *, chemical: bool = False) -> None:
         dazes.begin(tx, target, width, width, chemical, self.wear_off)

@@ -72,7 +72,7 @@ class WillpowerPlugin(Plugin, Willpower):
 
     @command("willpower.lose", button=Button("Take Willpower", [WILL]))
     def lose_command(self, tx: Transaction, params: messages.LoseParams) -> Will:
-        """Take Willpower away. What it cannot cover comes off Base Will."""
+        """Take Willpower away, and then Base Will if that is not enough."""
         return awards.penalize(tx, params)
 
     @command("willpower.victory")
@@ -159,7 +159,7 @@ class WillpowerPlugin(Plugin, Willpower):
         """Take a point of width, for each point spent, off a power that is changing the character."""
         id = spender(tx, params.character, "resist a power", "resolve").id
         if not tx.has(Powers):
-            raise Refused("there are no powers to resist, since the miracles plugin is off")
+            raise Refused("there are no powers to resist, since this campaign has turned Miracles off")
         after = self.spend(tx, id, params.points, "resist")
         tx.use(Powers).resist(tx, id, params.points)
         return after
@@ -223,7 +223,10 @@ class WillpowerPlugin(Plugin, Willpower):
 
     @command("willpower.trauma", role="player", button=Button("Trauma check", [WILL], rolls=True, lead=["difficulty"]))
     def trauma(self, tx: Transaction, params: messages.TraumaParams) -> Roll | dict[str, bool]:
-        """Roll Command and Stability. On a failure the owner withdraws and loses half, or stays and loses all."""
+        """Roll Command and Stability to bear a trauma.
+
+        On a failure the owner withdraws and loses half their Willpower, or stays and loses all.
+        """
         characters = tx.use(Characters)
         character = with_parts(tx, characters.actor(tx, params.character), ABILITIES, WILL)
         characters.check_able(tx, character, "make a check", awake=False)
