@@ -1,6 +1,7 @@
 """These install the project's dependencies, so they need pip to reach a package index."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -64,10 +65,11 @@ async def test_installed_outside_the_checkout_it_serves_and_rolls(package, optio
 
     bridge = Command(tmp_path / "data", [tools / "vtt-bridge"], cwd=tmp_path)
     with bridge.serving() as server:
-        files = {"/": "table/index.html", "/overlay": "overlay/index.html", "/assets/js/index.js": "js/index.js"}
-        for path, file in files.items():
-            status, _, body = await fetch(server.port, path)
-            assert (status, body) == (200, (tmp_path / "moved/clients" / file).read_bytes())
+        for page in ("/", "/overlay"):
+            script = re.search(r"assets/\w+\.[0-9a-f]{16}\.js", (await fetch(server.port, page))[2].decode())[0]
+            assert (await fetch(server.port, f"/{script}"))[0] == 200
+        status, _, body = await fetch(server.port, "/assets/js/index.js")
+        assert (status, body) == (200, (tmp_path / "moved/clients/js/index.js").read_bytes())
         assert b'id="saved"' in (await fetch(server.port, "/overlay.html"))[2]
         assert bridge.json("roll", "3d+1hd", "--dice", "7,2,7")["sets"] == [{"width": 2, "height": 7}]
         assert bridge.json("roll", "45%", "--dice", "4,5")["success"] is True

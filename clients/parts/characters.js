@@ -55,11 +55,6 @@ export function isOfPack(kind) {
   return kind.startsWith("sheet.pack.");
 }
 
-/** Whether a kind of document is a sheet part that has a drawing of its own. @param {string} kind */
-export function isDrawn(kind) {
-  return DRAWN.has(kind);
-}
-
 /** The system whose rules a character plays by, which for a mob or an object is not its own. @param {{ system: string }} character */
 export function gameOf({ system }) {
   return LOOKS.find((look) => look.systems.includes(system))?.systems[0] ?? system;
@@ -105,10 +100,4 @@ export function conditionTags({ sheet }) {
   /** @type {string[]} */
   const conditions = sheet.conditions ?? [];
   return conditions.map((name) => h("span", { class: "tag harm", key: name }, spaced(name)));
-}
-
-/** The fields that a campaign's own plugins add. @param {Pick<Character, "others">} character */
-export function otherFields({ others }) {
-  const rows = others.map(([name, value]) => h("div", {}, h("dt", {}, titled(name)), h("dd", {}, inWords(value))));
-  return rows.length > 0 && h("dl", "fields", rows);
 }

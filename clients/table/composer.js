@@ -8,7 +8,7 @@ import { openDialog } from "./dialog.js";
 import { requestForm } from "./forms/form.js";
 import { openMethod } from "./forms/method.js";
 import { inPlainWords } from "./notices.js";
-import { rememberRoll, rollControls, sendRoll } from "./rolling.js";
+import { rememberRoll, rollControls, secrecy, sendRoll } from "./rolling.js";
 import { maySaveRolls, saveRoll } from "./sheet/saved-rolls.js";
 import { tipFor } from "./tips.js";
 
@@ -48,10 +48,10 @@ export function openComposer(table, { id, name }, title, view, request) {
     if (!send) rememberRoll(table, method, { ...params, character: id });
     dialog.close();
   };
-  const options = h("div", "row wrap roll-options", switches, extras);
-  const form = requestForm(table, "", submit, body, options, faces, tip);
+  const options = h("div", { class: "row wrap roll-options", onchange: () => draw() }, switches, extras);
+  const form = requestForm(table, "", submit, body, options, faces);
   const sender = /** @type {HTMLElement} */ (form.querySelector("footer > button"));
-  sender.before(outlook);
+  sender.before(tip, outlook);
 
   const draw = () => {
     const { method, params, verb, missing, odds, saved, isFixed } = request();
@@ -71,7 +71,8 @@ export function openComposer(table, { id, name }, title, view, request) {
     );
     render(outlook, missing ? h("p", "hint", `${missing}.`) : odds && oddsView(table, id, odds));
     render(tip, tipFor(table, outlook.textContent ?? ""));
-    sender.textContent = verb;
+    // The choice of secrecy may have scrolled out of view.
+    sender.textContent = [verb, secrecy().visibility].filter(Boolean).join(", ");
   };
   const stop = table.watch(draw);
   const dialog = openDialog(`${title}: ${name}`, form);

@@ -128,7 +128,8 @@ export function fightPrompts(table) {
         h("div", "row wrap", controls),
       ),
     );
-    const awaited = namesOf(fights.awaited(table, round));
+    const [first, ...others] = fights.awaited(table, round);
+    const awaited = first && `${first.character.name}${others.length ? ` and ${others.length} more` : ""}`;
     const state = [`Round ${round.round}`, round.phase, awaited && `waiting for ${awaited}`]
       .filter(Boolean)
       .join(" · ");

@@ -21,6 +21,7 @@ from vtt_packs.fields.base import title_of
 from vtt_packs.file import format
 from vtt_packs.file.lines import Path
 from vtt_packs.inputs import param_type
+from vtt_plugins.contracts._parts import a_sheet
 from vtt_plugins.contracts.characters import Character, CharacterId, Characters
 from vtt_protocol.values import JsonObject
 
@@ -83,7 +84,7 @@ class Action:
         character = characters.actor(tx, params.character)
         target = characters.target(tx, params.target) if written.target else None
         if character.system not in self._systems:
-            raise Refused(f"{character.name} plays by the {character.system} rules, which have no {written.name}")
+            raise Refused(f"{character.name} has {a_sheet(tx, character.system)}, and those have no {written.name}")
         moment = Moment(tx, {"input": params}, character.id, target.id if target else None)
         if not compiler.run(written.name, self._when.is_true, moment):
             reason = compiler.run(written.name, lambda: self._otherwise.text(moment, for_sender=True))

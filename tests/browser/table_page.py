@@ -4,9 +4,10 @@ import json
 
 from playwright.async_api import expect
 
-from tests.support.browser import LAPTOP, PHONE, address, needed
+from tests.support.browser import LAPTOP, address, needed
 from vtt_bridge.server.web.files import CLIENTS
 
+TABLET, SMALL_LAPTOP = (768, 1024), (1280, 720)
 TOUCH = {"has_touch": True, "is_mobile": True}
 # It looks after every change, so that even a moment on the page counts.
 _LOOKOUT = """(secrets) => {
@@ -22,9 +23,14 @@ _LOOKOUT = """(secrets) => {
     addEventListener("input", look);
 }"""
 
+_IS_ON_TOP = """(control) => {
+    const { x, y, width, height } = control.getBoundingClientRect();
+    return control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}"""
+
 
 async def visit(browser, url, size=LAPTOP, secrets=()):
-    page = await browser.page(size, reduced_motion="reduce", **(TOUCH if size[0] <= PHONE[0] else {}))
+    page = await browser.page(size, reduced_motion="reduce", **(TOUCH if size[0] <= TABLET[0] else {}))
     page.set_default_timeout(15_000)
     if secrets:
         await page.add_init_script(f"({_LOOKOUT})({json.dumps(list(secrets))})")
@@ -92,6 +98,49 @@ async def fill(scope, **values):
             await control.select_option(label=value)
         else:
             await control.fill(str(value))
+
+
+async def roll(page, trait):
+    """Press a stat or a skill on the sheet, and roll it as it stands."""
+    await press(sheet(page), trait)
+    await send(page, "Roll")
+
+
+async def give_to(form, seat):
+    """Pick a seat that is new as a character's player."""
+    await fill(form, played_by=["Someone new…"])
+    await field(form, "The new player's name").fill(seat)
+
+
+def prompts(page):
+    return page.get_by_role("region", name="Waiting for you")
+
+
+def fight(page):
+    return page.get_by_role("region", name="Round")
+
+
+class Finger:
+    """It counts its taps, and never scrolls: a tap fails unless its control is in view with nothing over it."""
+
+    def __init__(self):
+        self.taps = 0
+
+    async def tap(self, scope, *names):
+        for name in names:
+            control = button(scope, name)
+            await expect(control).to_be_enabled()
+            await expect(control).to_be_in_viewport(ratio=0.99)
+            assert await control.evaluate(_IS_ON_TOP), f"something covers {name}"
+            box, page = await control.bounding_box(), control.page
+            point = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+            await (page.touchscreen.tap if page.viewport_size["width"] <= TABLET[0] else page.mouse.click)(*point)
+            self.taps += 1
+
+    def count(self):
+        """The taps since the last count."""
+        taps, self.taps = self.taps, 0
+        return taps
 
 
 async def add_row(scope, title, *texts):

@@ -67,9 +67,10 @@ async def test_an_evening(browser, host):
 
 
 async def make_characters(gm):
-    await press(gm, "New character")
+    await press(gm, "Make a character")
     form = dialog(gm)
-    await fill(form, name="Ann", owner="ann", colour="#4cc9f0", coordination=3, sense=3)
+    await ui.give_to(form, "ann")
+    await fill(form, name="Ann", colour="#4cc9f0", coordination=3, sense=3)
     picture = {"name": "ann.png", "mimeType": "image/png", "buffer": await gm.screenshot()}
     await field(form, "Picture").set_input_files(picture)
     await expect(form.get_by_role("img", name="The picture")).to_be_visible()
@@ -79,11 +80,11 @@ async def make_characters(gm):
     await ui.add_row(form, "Powers", "Arc", "4d", 1)
     await ui.add_row(form, "Armour", "", 1)
     await send(gm, "Create")
-    for words in ("Xenology", "Pistol", "Arc 4d", "LAR 1"):
+    for words in ("Xenology", "Pistol", "Arc Attacks 1 4d", "LAR 1"):
         await expect(sheet(gm)).to_contain_text(words)
 
     await press(gm, "New character")
-    await fill(form, system=["Percentile"], name="Bo", body=73)
+    await fill(form, game=["Unknown Armies"], name="Bo", body=73)
     await ui.add_row(form, "Skills", "Notice", "mind", 40)
     await send(gm, "Create")
 
@@ -115,7 +116,7 @@ async def make_links(gm):
 
 async def roll_and_choose(host, gm, ann, bo, overlay):
     host.dice.script = [8, 8, 3, 2, 1]
-    await button(ann, "Roll Dodge, +2d").tap()
+    await ui.roll(ann, "Dodge, +2d")
     for page in (gm, ann, bo):
         await told(page, "Ann rolls [8 8] 3 2 1")
     await expect(overlay.get_by_text("2×8", exact=True)).to_be_visible()
@@ -132,7 +133,7 @@ async def roll_and_choose(host, gm, ann, bo, overlay):
     await told(bo, "2×3")
 
     host.dice.script = [8, 8, 4, 4, 1]
-    await press(ann, "Odds and options for Dodge")
+    await press(ann, "Dodge, +2d", "All options")
     await expect(dialog(ann)).to_contain_text("70% to succeed")
     await send(ann, "Roll", choose_set=True)
     await press(ann, "2×4")
@@ -141,24 +142,24 @@ async def roll_and_choose(host, gm, ann, bo, overlay):
     # Base Will is Charm and Command, 4. She gains 3, spends 1, and loses half.
     await ui.open_sheet(gm, "Ann")
     await press(gm, "Award Willpower")
-    await send(gm, "Award", points=3)
+    await send(gm, "Award Willpower", points=3)
     host.dice.script = [1, 2]
     await press(ann, "Trauma check")
-    await send(ann, "Roll")
+    await send(ann, "Trauma check")
     await press(ann, "Inspiration")
-    await send(ann, "Spend")
+    await send(ann, "Inspiration")
     await button(ann, "Leave the action", exact=False).click()
     await expect(sheet(ann)).to_contain_text("3 / 4")
 
     host.dice.script = [9, 8]
     await press(bo, "Violence: 0 hardened, 0 failed.")
-    await send(bo, "Roll", rank=3)
+    await send(bo, "Madness check", rank=3)
     await press(bo, "Bo freezes")
     await expect(button(bo, "Violence: 0 hardened, 1 failed.")).to_be_visible()
 
     host.dice.script = [2, 5]
     await press(gm, "Call for a roll")
-    await send(gm, "Call", check=["Percentile"], skill="notice")
+    await send(gm, "Call", check=["Unknown Armies"], skill="notice")
     await press(group(bo, "Choice"), "Roll")
     await told(ann, "Bo rolls 25: success")
 
@@ -174,26 +175,28 @@ async def roll_in_secret(host, gm, ann, bo):
     await field(ann, "Who sees your rolls").select_option(label="Public")
 
     await ui.open_sheet(gm, "Zarquon")
-    await press(gm, "Roll Body, 2d", "Damage")
-    await send(gm, "Apply", location="head", shock=4)
-    await expect(sheet(gm)).to_contain_text("unconscious")
+    await ui.roll(gm, "Body, 2d")
+    await press(gm, "Damage")
+    await send(gm, "Damage", location="head", shock=4)
+    await expect(sheet(gm)).to_contain_text("Unconscious")
     await ui.open_sheet(gm, "Thug")
     host.dice.script = [6, 6, 4, 2, 1]
-    await press(gm, "Roll Skulduggery, +3d")
+    await ui.roll(gm, "Skulduggery, +3d")
     await told(bo, "Thug rolls [6 6]")
     await ui.open_sheet(gm, "Bo")
     await press(gm, "Damage")
-    await send(gm, "Apply", points=7)
+    await send(gm, "Damage", points=7)
     await expect(sheet(gm)).to_contain_text("66 / 73")
 
 
 async def fight(host, gm, ann):
-    await press(gm, "Start combat")
+    await press(gm, "Start a fight: Wild Talents")
     await send(gm, "Start", thug=True, zarquon=True)
     await press(gm, "Declare for Thug")
-    await send(gm, "Declare", target=["Ann"])
-    await press(ann, "Declare for Ann")
-    await send(ann, "Declare", action=["dodge"])
+    await press(dialog(gm), "Ann")
+    await send(gm, "Declare")
+    await press(sheet(ann), "Dodge")
+    await send(ann, "Declare")
     await press(gm, "On to rolling")
     # Her dodge finds no set, and the thug's 3×8 hits her torso.
     host.dice.script = [1, 2, 3, 4, 5, 6]
@@ -205,7 +208,7 @@ async def fight(host, gm, ann):
     await expect(sheet(ann).get_by_role("img", name="Torso: 2 Shock and 2 Killing in 10 boxes.")).to_be_visible()
     await press(gm, "Next round")
     await expect(gm.get_by_role("heading", name="Round 2")).to_be_visible()
-    await press(gm, "End the fight")
+    await press(gm, "End the fight", "End it")
 
 
 async def run_the_world(host, gm, ann, bo):
@@ -217,28 +220,28 @@ async def run_the_world(host, gm, ann, bo):
     await fill(dialog(gm), shock=3, killing=1)
     await expect(dialog(gm).get_by_role("status")).to_contain_text("left arm has 2 Shock")
     await expect(arm(0)).to_be_visible()
-    await send(gm, "Apply")
+    await send(gm, "Damage")
     await expect(arm(2)).to_be_visible()
     # The GM's feed can be drawn after Ann's sheet, and until then its first entry is another.
     await told(gm, "left arm has 2")
     for verb, shock in (("Undo", 0), ("Redo", 2)):
         await button(ui.entries(gm).first, verb, exact=False).click()
+        await press(dialog(gm), verb)
         await expect(arm(shock)).to_be_visible()
         await told(gm, "was undone")
         await expect(ui.entries(bo).filter(has_text="left arm has 2").locator("p").last).to_have_css(
             "text-decoration-line", "none" if shock else "line-through"
         )
     await press(gm, "Heal by rest")
-    await send(gm, "Heal", kind=["night"])
+    await send(gm, "Heal by rest", kind=["night"])
     await expect(arm(1)).to_be_visible()
 
-    await press(gm, "Hazards")
-    await button(gm, "Set a hazard", exact=False).click()
-    await send(gm, "Expose", name="smoke", ann=True)
+    await press(gm, "Hazard")
+    await send(gm, "Hazard", name="smoke", ann=True)
     await expect(sheet(gm)).to_contain_text("smoke")
     host.dice.script = [5, 5, 1, 2, 3, 4]
     await press(gm, "Clock")
-    await send(gm, "Move", minutes=1)
+    await send(gm, "Clock", minutes=1)
     await expect(bo.get_by_title("Game time")).to_contain_text("Day 1 · 00:01:0")
     await expect(sheet(ann).get_by_role("img", name="Right arm: 1 Shock")).to_be_visible()
 

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from tests.browser import table_page as ui
 from tests.browser.table_page import button, dialog, field, press, sit, told
-from tests.support.browser import LAPTOP, address
+from tests.support.browser import address
 
 NARROW = (320, 568)
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -17,9 +17,9 @@ AXE = """async () => {
     const { violations } = await axe.run(document.querySelector("dialog[open]") ?? document, { preload: false });
     return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html.slice(0, 120)}`));
 }"""
-# What sticks out sideways. Only a table and the row of actions are meant to scroll that way.
+# What sticks out sideways. Only a table is meant to scroll that way.
 OVERFLOW = """() => [...(document.querySelector("dialog[open]") ?? document.body).querySelectorAll("*")]
-    .filter((each) => !each.closest(".scroller, .actions, .unseen") && each.checkVisibility())
+    .filter((each) => !each.closest(".scroller, .unseen") && each.checkVisibility())
     .filter((each) => {
         const scrolls = getComputedStyle(each).overflowX === "auto" && each.scrollWidth > each.clientWidth + 1;
         return scrolls || each.getBoundingClientRect().right > document.documentElement.clientWidth + 1;
@@ -27,7 +27,7 @@ OVERFLOW = """() => [...(document.querySelector("dialog[open]") ?? document.body
     .map((each) => `overflow: ${each.outerHTML.slice(0, 80)}`).slice(0, 4)"""
 
 
-@pytest.mark.parametrize("size", [LAPTOP, NARROW], ids=["laptop", "narrow"])
+@pytest.mark.parametrize("size", [ui.SMALL_LAPTOP, ui.TABLET, NARROW], ids=["laptop", "tablet", "narrow"])
 async def test_every_screen_is_accessible_and_fits_whatever_the_names(browser, host, table, size):
     skills = {"__proto__": {"stat": "mind", "dice": 1}, LONG: {"stat": "body", "dice": "2d+1wd"}}
     powers = {LONG: {"dice": 4, "attacks": 1}}
@@ -45,7 +45,7 @@ async def test_every_screen_is_accessible_and_fits_whatever_the_names(browser, h
             faults.setdefault(fault, screen)
 
     async def tab(name):
-        if size == NARROW:
+        if size != ui.SMALL_LAPTOP:
             await press(page.get_by_role("navigation"), name)
 
     await ui.load_package(page, "axe-core/axe.min.js")
@@ -71,10 +71,15 @@ async def test_every_screen_is_accessible_and_fits_whatever_the_names(browser, h
         await ui.close(page)
 
     await check_dialog("Edit", "Skills")
-    await check_dialog("Odds and options for Body", "to succeed")
+    await check_dialog("Body, 2d", "for a set")
+    await press(page, "Attack with fists")
+    await press(dialog(page), MARKUP, "Called shot", "Head")
+    await expect(dialog(page)).to_contain_text("as declared")
+    await check("a called shot")
+    await ui.close(page)
     await check_dialog("Delete", "undo")
     await tab("Table")
-    openers = {"Declare for": "Weapon", "Call for": "Check", "Add fighters": LONG, "Tables": "Pistol"}
+    openers = {"Declare for": "Target", "Call for": "Check", "Remove fighters": LONG, "Tables": "Pistol"}
     openers |= {"All actions": "Area blast", "Seats": "not invited", "Stream": "OBS", "Campaign": "New campaign"}
     for opener, awaited in openers.items():
         await check_dialog(opener, awaited)
@@ -99,23 +104,24 @@ async def test_a_keyboard_is_enough_and_keeps_its_place(browser, host, table):
         await table.gm.call("ore.damage", target="ann", location="torso", shock=1, label=f"after {id}")
         await told(page, f"after {id}")
 
-    await tab_to(body := button(page, "Roll Body, 2d"))
+    await tab_to(body := button(page, "Body, 2d"))
     host.dice.script = [4, 4]
+    await keys.press("Enter")
     await keys.press("Enter")
     await expect(page.get_by_role("log")).to_contain_text("Ann rolls [4 4]")
     await others_play("aaron")
     await expect(body).to_be_focused()
 
-    await tab_to(options := button(page, "Odds and options for Body"))
     await keys.press("Space")
-    await tab_to(bonus := field(dialog(page), "Bonus"))
-    await keys.type("1")
+    await tab_to(bonus := button(dialog(page), "+1d"))
+    await keys.press("Space")
     await others_play("abe")
     await expect(bonus).to_be_focused()
     host.dice.script = [6, 6, 6]
+    await tab_to(button(dialog(page), "Roll"))
     await keys.press("Enter")
     await told(page, "[6 6 6]")
-    await expect(options).to_be_focused()
+    await expect(body).to_be_focused()
 
     await tab_to(field(page, "Dice to roll"))
     host.dice.script = [5]

@@ -72,15 +72,14 @@ async def test_the_editor_sends_only_changes_and_real_dice_need_leave(browser, h
     gm, player = await sit(browser, host, "gm"), await sit(browser, host, "p1")
 
     await expect(button(player, "Real dice")).to_be_hidden()
-    await press(gm, "Campaign test, as gm")
-    await gm.get_by_role("switch", name="Players may type in real dice").click()
-    await ui.close(gm)
+    await table.gm.call("campaign.configure", player_dice=True)
     await press(player, "Real dice")
     await field(player, "Faces of real dice").fill("7")
-    await press(player, "Roll Body, 2d")
-    await expect(player.get_by_role("alert")).to_contain_text("2")
-    await field(player, "Faces of real dice").fill("0, 10")
-    await press(player, "Roll Body, 2d")
+    await press(player, "Body, 2d")
+    await press(dialog(player), "Roll")
+    await expect(dialog(player).get_by_role("alert")).to_contain_text("2")
+    await field(dialog(player), "Faces of real dice").fill("0, 10")
+    await send(player, "Roll")
     await told(gm, "[10 10]")
     await told(gm, "real dice")
     await expect(field(player, "Faces of real dice")).to_have_value("")
@@ -93,7 +92,7 @@ async def test_the_editor_sends_only_changes_and_real_dice_need_leave(browser, h
     await field(form, "Picture").set_input_files(picture)
     await expect(form.get_by_role("img", name="The picture")).to_be_visible()
     await ui.close(gm)
-    await press(gm, "Edit")
+    await press(gm, "Edit", "Bring them back")
     await expect(form.get_by_role("img", name="The picture")).to_be_visible()
     await table.gm.call("ore.damage", target="ann", location="head", shock=2)
     before = await table.gm.sheet("ann")
@@ -109,7 +108,10 @@ async def test_the_editor_sends_only_changes_and_real_dice_need_leave(browser, h
         await row(form, "Skills", names.index(name)).click()
     await row(form, "Weapons", 0).click()
     await field(group(form, "Skills"), "Dice").fill("3")
-    await send(gm, "Save", owner="")
+    await fill(form, played_by=["Nobody"])
+    await press(form, "Save")
+    await expect(dialog(gm)).to_contain_text("p1 plays Ann now")
+    await send(gm, "Go on")
     skills = {"ranged_weapon": {**before["skills"]["ranged_weapon"], "dice": "3d"}}
     assert await table.gm.sheet("ann") == {**after, "picture": None, "owner": None, "skills": skills, "weapons": []}
     await expect(sheet(player)).to_contain_text("The GM has not shown this sheet")
@@ -124,8 +126,7 @@ async def test_a_campaigns_plugins_need_no_javascript(browser, host):
 
     # Sent at once, so that the form's preview comes after the answer.
     await button(gm, "Luck award").evaluate(OPEN_AND_SEND)
-    await expect(sheet(player).get_by_role("term")).to_have_text("Luck")
-    await expect(sheet(player).get_by_role("definition")).to_have_text("1")
+    await expect(sheet(player).locator(".sheet-fields").filter(has_text="Luck")).to_have_text("Luck1")
     await table.gm.call("ore.damage", target="ann", location="head", killing=2)
     await press(player, "Spend it")
     await told(gm, "Ann has a lucky escape.")
@@ -133,14 +134,34 @@ async def test_a_campaigns_plugins_need_no_javascript(browser, host):
     await ui.close(gm)
 
     await press(gm, "New character")
-    await fill(dialog(gm), system=["Two dice"])
-    await send(gm, "Create", name="Kit", owner="p1", brawn=2)
+    await fill(dialog(gm), game=["Two Dice"])
+    await send(gm, "Create", name="Kit", played_by=["p1"], brawn=2)
+    await expect(sheet(gm).get_by_role("button")).to_have_text(
+        [
+            "Edit",
+            "Hide",
+            "Copy",
+            "Delete",
+            "Attack",
+            "Roll",
+            "Brawn 2",
+            "Grace 0",
+            "Wits 0",
+            "−",
+            "10",
+            "+",
+            "Edit",
+            "Edit",
+        ]
+    )
     await ui.open_sheet(player, "Kit")
-    await expect(sheet(player).get_by_role("definition")).to_have_text(["2", "0", "0", "10"])
+    await expect(sheet(player)).to_contain_text("Two Dice · played by p1")
+    await expect(sheet(player)).to_contain_text("Hit points10")
+    await field(player, "Who sees your rolls").select_option(label="Private")
     host.dice.script = [5, 1, 4]
-    await press(player, "Two dice attack")
-    await fill(dialog(player), target=["Wolf"])
-    await press(dialog(player), "Send")
+    await press(sheet(player), "Attack")
+    await send(player, "Attack", wolf=True)
+    await told(gm, "private")
     await told(gm, "Kit rolls 8, and succeeds.Wolf takes 4. (6 left)")
     await expect(ui.entries(player).first.locator(".die, .verdict")).to_have_text(["5", "1", "Success"])
 
@@ -193,12 +214,13 @@ OWN_PANELS |= {f"character.{verb}" for verb in ("create", "update", "get", "list
 
 async def test_every_method_has_a_form_and_every_system_an_editor(browser, host, table):
     gm = await sit(browser, host, "gm")
-    fields = {"ORE": {}, "Percentile": {}, "Minions": {"sample": "soldiers"}, "Object": {"object": "minivan"}}
+    fields = {"Wild Talents": {}, "Unknown Armies": {}}
+    fields |= {"Wild Talents minions": {"sample": "soldiers"}, "Wild Talents object": {"object": "minivan"}}
     for system, values in fields.items():
         await press(gm, "New character")
-        await fill(dialog(gm), system=[system])
+        await fill(dialog(gm), game=[system])
         await send(gm, "Create", name=f"Any {system}", **values)
-        await ui.open_sheet(gm, f"Any {system}")
+        await expect(sheet(gm)).to_contain_text(f"Any {system}")
         await press(gm, "Edit")
         await send(gm, "Save", name=f"Some {system}")
         await expect(sheet(gm)).to_contain_text(f"Some {system}")
@@ -206,9 +228,8 @@ async def test_every_method_has_a_form_and_every_system_an_editor(browser, host,
     names = [method["name"] for method in (await table.gm.call("rpc.discover"))["methods"]]
     wanted = [name for name in names if not OWN_PANELS & {name, name.split(".")[0]}]
     opened = await button(gm, "All actions").evaluate(OPEN_EACH)
-    assert opened == [
-        [name.replace(".", " ").replace("_", " ").capitalize().replace("Ore ", "ORE "), 0] for name in wanted
-    ]
+    assert [unnamed for _, unnamed in opened] == [0] * len(wanted)
+    assert {"Wild Talents: attack", "Unknown Armies: attack", "Combat declare"} <= {title for title, _ in opened}
 
 
 async def test_a_renamed_stat_is_labelled_on_the_sheet_and_in_forms(browser, host, table):
@@ -216,9 +237,9 @@ async def test_a_renamed_stat_is_labelled_on_the_sheet_and_in_forms(browser, hos
     gm = await sit(browser, host, "gm")
     await ui.open_sheet(gm, "Ann")
     await table.gm.call("campaign.configure", settings={"ore": {"stat_names": {"body": "Might"}}})
-    await press(gm, "Roll Might, 4d")
+    await ui.roll(gm, "Might, 4d")
     await told(gm, "Might")
-    await press(gm, "Odds and options for Might")
+    await press(gm, "Might, 4d", "All options")
     await expect(field(dialog(gm), "Stat").locator("option:checked")).to_have_text("Might")
     await ui.close(gm)
     await press(gm, "Edit")

@@ -92,7 +92,7 @@ async def test_a_shared_screen_has_no_secret_and_no_link(browser, host, table):
         await expect(button(gm, "Campaign test, as p1")).to_be_visible()
         await expect(field(gm, "Dice to roll")).to_have_value("")
         await ui.open_sheet(gm, "Ann")
-        await expect(button(gm, "Roll Body, 2d")).to_be_visible()
+        await expect(button(gm, "Body, 2d")).to_be_visible()
         await gm.close()
 
 
@@ -106,7 +106,11 @@ async def test_a_lost_link_a_refusal_and_a_revoked_token_lose_nothing(browser, h
 
         link.cut()
         await expect(trouble(page)).to_be_visible()
-        await press(page, *["Roll Body, 2d"] * 3, "Odds and options for Mind")
+        await press(page, "Body, 2d")
+        await press(dialog(page), "Roll", "Close")
+        await press(page, "Body, 2d")
+        await press(dialog(page), "Roll", "Close")
+        await press(page, "Mind, 2d", "All options")
         await fill(dialog(page), bonus=1)
         for _ in range(3):
             await field(dialog(page), "Bonus").press("Enter")
@@ -117,7 +121,7 @@ async def test_a_lost_link_a_refusal_and_a_revoked_token_lose_nothing(browser, h
         events = [event["type"] for entry in await table.gm.catch_up() for event in entry["events"]]
         assert events.count("ore.rolled") == 2
 
-        await press(page, "Odds and options for Mind")
+        await press(page, "Mind, 2d", "All options")
         await fill(dialog(page), difficulty="fiendish")
         await press(dialog(page), "Roll")
         await expect(dialog(page).get_by_role("alert")).to_contain_text("fiendish")
@@ -133,7 +137,7 @@ async def test_a_lost_link_a_refusal_and_a_revoked_token_lose_nothing(browser, h
         await expect(field(page, "Dice to roll")).to_have_value("6q # climbing")
 
         await page.reload()
-        await press(page, "Odds and options for Mind")
+        await press(page, "Mind, 2d", "All options")
         await expect(field(dialog(page), "Difficulty")).to_have_value("fiendish")
         await send(page, "Roll", difficulty="hard")
 
@@ -148,10 +152,11 @@ async def test_a_roll_whose_answer_never_came_is_safe_to_send_again(browser, hos
         page = await sit(browser, host, "gm", via=link)
         await page.clock.install()
         await press(page, "Real dice")
-        for count, again in enumerate(["Try again", "Roll Body, 2d"], 1):
+        await field(page, "Dice to roll").fill("2d")
+        for count, again in enumerate(["Try again", "Roll"], 1):
             await field(page, "Faces of real dice").fill(f"{count} {count}")
             link.loses_replies = True
-            await press(page, "Roll Body, 2d")
+            await press(page, "Roll")
             while len(await table.gm.catch_up()) <= count:
                 pass
             link.cut()
@@ -195,7 +200,7 @@ async def test_an_operator_makes_a_campaign_and_its_links(browser, host, table, 
     await expect(dialog(gm).get_by_role("img", name="QR code")).to_have_count(0)
     helper = await ui.visit(browser, await field(gm, "Invitation link").input_value())
     await press(helper, "Campaign night-shift, as helper")
-    await expect(dialog(helper).get_by_role("heading", level=3)).to_have_text(["This campaign", "This device"])
+    await expect(dialog(helper).get_by_role("heading", level=3)).to_have_text(["This device"])
 
     # Only the link's text changes. The server still listens on loopback, and nothing visits this address.
     monkeypatch.setattr(addresses, "_interfaces", lambda: [("wlan0", "192.168.1.20")])

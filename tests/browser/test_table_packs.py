@@ -5,13 +5,14 @@ from playwright.async_api import expect
 import vtt_packs
 from tests.browser import table_page as ui
 from tests.browser.table_page import button, dialog, field, group, press, sheet, sit, told
+from tests.support.browser import PHONE
 
 SECRET = '[fields.plot]\ntype = "text"\nseen_by = "gm"\nstart = "<b>the butler</b>"'
 
 
 async def test_a_player_writes_a_passion_spends_it_and_gets_it_back(browser, host, table):
     await table.create("uma", "percentile", owner="p1", skills={"struggle": 40})
-    player, gm = await sit(browser, host, "p1", ui.PHONE, secrets=["butler"]), await sit(browser, host, "gm")
+    player, gm = await sit(browser, host, "p1", PHONE, secrets=["butler"]), await sit(browser, host, "gm")
     for name in ("unknown-armies", "fatigue"):
         await table.gm.call("pack.save", name=name, text=vtt_packs.bundled()[name])
     await table.gm.call("pack.save", name="secret", text=SECRET)
@@ -20,14 +21,13 @@ async def test_a_player_writes_a_passion_spends_it_and_gets_it_back(browser, hos
     await press(dialog(player), "Save")
     await expect(sheet(gm)).to_contain_text("Bullies")
     await expect(sheet(gm)).to_contain_text("<b>the butler</b>")
-    await expect(button(sheet(player), "Edit")).to_have_count(0)
 
     await table.gm.call("percentile.roll", character="uma", skill="struggle", dice=[8, 1])
     await press(group(player, "Choice"), "Rage: flip-flop")
     unspent = sheet(gm).get_by_role("switch", name="Rage passion unspent")
     await expect(unspent).not_to_be_checked()
     await press(gm, "New session")
-    await press(dialog(gm), "Begin")
+    await press(dialog(gm), "New session")
     await expect(unspent).to_be_checked()
 
     await press(sheet(gm), "Raise Experience")

@@ -32,7 +32,7 @@ export function entryView(table, entry, controls) {
       "header",
       {},
       actor && portrait(actor),
-      h("b", {}, actor?.name ?? entry.seat),
+      h("b", {}, actor?.name ?? (entry.seat === "kernel" ? "The bridge" : entry.seat)),
       marks,
       h("time", { datetime: entry.time }, `${TIME.format(new Date(entry.time))} · #${entry.seq}`),
     ),

@@ -69,17 +69,12 @@ export function sheetView(table, character) {
           "Other actions",
           buttons(({ isBuiltIn, isForGms }) => isBuiltIn && !isForGms),
         ),
-      ),
-      h(
-        "div",
-        "column state",
         buttonSection(
           "For the GM",
           buttons(({ isForGms }) => isForGms),
         ),
-        side,
-        isUnknown && h("p", "hint", "The GM has not shown this sheet."),
       ),
+      h("div", "column state", side, isUnknown && h("p", "hint", "The GM has not shown this sheet.")),
     ),
     h("div", "state pack-sections", packSections(table, character.id)),
   );

@@ -31,7 +31,7 @@ export function traitsSection(table, { stats, skills }, worded, press) {
   });
   const unsorted = skillsOf(null);
   const all = h("div", "traits", groups, unsorted.length > 0 && h("div", "stat-group", unsorted));
-  return section("Stats and skills", all, tipFor(table, all.textContent ?? ""));
+  return section("Stats and skills", tipFor(table, all.textContent ?? ""), all);
 }
 
 /** What the campaign calls a stat. @param {Table} table @param {string} stat @param {Fields} stats The game's, by name. */

@@ -36,7 +36,7 @@ export function setsInOrder(table, { phase, order }) {
         "li",
         { key: at, class: "row" },
         h("b", each.set ? "set-name" : "set-name hint", each.set ? setName(each.set) : "–"),
-        h("span", {}, h("b", {}, table.character(each.character)?.name), ` ${deed(table, each)}`),
+        h("span", {}, h("b", {}, table.character(each.character)?.name), `: ${deed(table, each)}`),
       ),
     );
   const title = isExact ? "Order of resolving" : "Sets as rolled, fastest first";
