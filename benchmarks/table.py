@@ -38,7 +38,7 @@ async def play(gm: Client, page: Page, until: int) -> None:
 
 
 async def sample(page: Page, taps: int) -> dict[str, float]:
-    box = await page.get_by_role("button", name="Roll Body").bounding_box()
+    box = await page.get_by_role("button", name="Roll again").bounding_box()
     assert box
     times = []
     for _ in range(taps):
@@ -57,7 +57,8 @@ async def sample(page: Page, taps: int) -> dict[str, float]:
 
 async def measure(options: argparse.Namespace) -> None:
     async with opened("/", 1366, 768, stats={"body": 7}) as (gm, page):
-        await page.get_by_role("button", name="Roll Body").wait_for()
+        await page.get_by_role("button", name="Body, 7d").click()
+        await page.get_by_role("dialog").get_by_role("button", name="Roll", exact=True).click()
         samples = []
         for mark in (100, options.entries):
             await play(gm, page, mark)

@@ -60,16 +60,22 @@ async def take(folder: Path) -> None:
             await table.screenshot(path=folder / "table.png")
             await overlay.screenshot(path=folder / "overlay.png")
 
-            await gm.call("combat.end")
+            await gm.call("combat.declare", character="guard", target="anvil", weapon="carbine")
             phone = await browser.open(link("p1"), PHONE, has_touch=True, is_mobile=True)
             await phone.get_by_role("button", name="Table", exact=True).click()
             await phone.get_by_role("button", name="Nova p1").click()
+            await phone.get_by_role("button", name="Got it: Wiggle dice").click()
+            await phone.get_by_role("button", name="Got it: Hard dice").click()
             screens = [await phone.screenshot()]
-            await phone.get_by_role("button", name="Odds and options for Perception").click()
-            await phone.get_by_text("to succeed").wait_for()
+            await phone.get_by_role("button", name="Attack with laser pistol").click()
+            for chip in ("Vault guard", "Called shot", "Right arm", "Got it: Sets"):
+                await phone.get_by_role("dialog").get_by_role("button", name=chip).click()
             screens.append(await phone.screenshot())
-            await phone.keyboard.press("Escape")
-            await phone.get_by_role("button", name="Roll Dodge").click()
+            await phone.get_by_role("dialog").get_by_role("button", name="Declare").click()
+            await table.get_by_text("laser pistol, called shot").first.wait_for()
+            await gm.call("combat.next")
+            host.dice.script = [8, 8, 5, 1]
+            await phone.get_by_role("button", name="Roll for Nova").first.click()
             await phone.get_by_role("button", name="Feed", exact=True).click()
             await phone.get_by_role("button", name="Best").wait_for()
             screens.append(await phone.screenshot())

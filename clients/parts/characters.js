@@ -2,7 +2,7 @@
 
 import { LOOKS } from "../games/index.js";
 import { classes, h } from "./dom.js";
-import { inWords, isBlank, spaced, titled } from "./words.js";
+import { isBlank, spaced } from "./words.js";
 
 /** @typedef {import("../js/index.js").Documents} Documents */
 /**

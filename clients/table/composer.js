@@ -58,7 +58,7 @@ export function openComposer(table, { id, name }, title, view, request) {
     const character = table.character(id);
     const more = () => {
       dialog.close();
-      openMethod(table, method, { character: id }, params, { title, verb });
+      openMethod(table, method, { character: id }, params, { title, verb, isWhole: true });
     };
     render(body, view());
     render(

@@ -1,6 +1,9 @@
 import { h } from "../parts/dom.js";
 import { button, newId } from "./controls.js";
 
+/** The longest gap within a double click, as most computers are set. */
+export const DOUBLE_CLICK_MS = 500;
+
 /**
  * Show a modal dialog, which leaves the page when it closes. The browser keeps focus inside it, and then returns it.
  * @param {string} title
@@ -12,16 +15,6 @@ export function openDialog(title, ...children) {
   const body = h("div", "dialog-body", ...children);
   const dialog = h("dialog", { "aria-labelledby": id }, h("div", "dialog-head", h("h2", { id }, title), close), body);
   dialog.addEventListener("close", () => dialog.remove());
-  // The second half of a double click on whatever opened the dialog must not press what has appeared under it.
-  let hasBeenClicked = false;
-  const ignoreSecondHalf = (/** @type {MouseEvent} */ event) => {
-    if (event.detail > 1 && !hasBeenClicked) {
-      event.preventDefault();
-      event.stopPropagation();
-    }
-    hasBeenClicked = true;
-  };
-  dialog.addEventListener("click", ignoreSecondHalf, { capture: true });
   document.body.append(dialog);
   dialog.showModal();
   // On a phone, focus in a field would cover half of the form with a keyboard.
@@ -33,10 +26,11 @@ export function openDialog(title, ...children) {
 
 /** @param {string} question @param {import("../parts/dom.js").Child} consequence @param {string} verb @returns {Promise<boolean>} */
 export function confirmed(question, consequence, verb) {
-  const answers = [
-    button("Cancel", () => dialog.close()),
-    button(verb, () => dialog.close("yes"), { class: "danger" }),
-  ];
+  const openedAt = performance.now();
+  /** The second half of a double click on whatever asked must not answer. @param {string} answer */
+  const closeWith = (answer) => (/** @type {MouseEvent} */ event) =>
+    (event.detail > 1 && performance.now() - openedAt < DOUBLE_CLICK_MS) || dialog.close(answer);
+  const answers = [button("Cancel", closeWith("no")), button(verb, closeWith("yes"), { class: "danger" })];
   const words = typeof consequence === "string" ? h("p", {}, consequence) : consequence;
   const dialog = openDialog(question, words, h("footer", {}, answers));
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes")));

@@ -5,7 +5,7 @@ import { classes, h } from "../parts/dom.js";
 import { roundsIn } from "../parts/rounds.js";
 import { titled } from "../parts/words.js";
 import { button } from "./controls.js";
-import { confirmed } from "./dialog.js";
+import { confirmed, DOUBLE_CLICK_MS } from "./dialog.js";
 import { openMethod } from "./forms/method.js";
 import { act } from "./sending.js";
 
@@ -13,9 +13,6 @@ import { act } from "./sending.js";
 /** @import { Place, Round } from "../parts/rounds.js" */
 /** @import { FightControls } from "./game.js" */
 /** @import { Table } from "./table.js" */
-
-/** Longer than the gap within a double click. */
-const REST_MS = 500;
 
 let isResting = false;
 
@@ -31,7 +28,7 @@ export function stepButton(table, words, step, props = {}) {
   const press = async () => {
     if (isResting) return;
     rest(true);
-    await step().finally(() => setTimeout(() => rest(false), REST_MS));
+    await step().finally(() => setTimeout(() => rest(false), DOUBLE_CLICK_MS));
   };
   return button(words, press, { class: "primary", key: "step", ...props, "aria-disabled": isResting });
 }

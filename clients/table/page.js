@@ -102,7 +102,5 @@ export function tablePage(table) {
     if (document.activeElement === document.body) pane?.focus({ preventScroll: true });
   };
   table.watch(draw);
-  // What a dialog did may have made no entry, as with a new link.
-  document.addEventListener("close", () => table.changed(), { capture: true });
   return [top, trouble, notices, main, tabs];
 }

@@ -47,7 +47,7 @@ async def test_a_fight_across_two_tabletops_and_a_stream(browser, host, table):
         # The wiggle die makes 2×3, an arm, and a pistol does its width in both kinds.
         await ann.menu("t2", "Attack this")
         host.dice.script = [5, 3]
-        await popover.send(ann.popover, "Roll")
+        await popover.send(ann.popover, "Attack")
         await expect(overlay.locator(".card").last).to_contain_text("choosing")
         await expect(foundry.dialog(gm)).to_have_count(0)
         await popover.press(ann.popover, "Face 3")

@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from tests.browser import table_page as ui
 from tests.browser.owlbear.room import FLAGS, Room, build_sdk, token
-from tests.browser.table_page import button, dialog, field, press, send, sheet, told
+from tests.browser.table_page import button, dialog, field, press, roll, send, sheet, told
 from tests.remote.test_in_chromium import proxied
 from tests.support.browser import address, launched
 from tests.support.certificates import Issued
@@ -77,16 +77,16 @@ async def link_tokens(room, gm, ann):
 async def roll_and_attack(host, gm, ann):
     await press(ann.popover, "Back to Ann")
     host.dice.script = [8, 8, 3, 2, 1]
-    await press(ann.popover, "Roll Dodge, +2d")
+    await roll(ann.popover, "Dodge, +2d")
     await told(gm.popover, "Ann rolls [8 8] 3 2 1")
     await expect(ann.notifications).to_have_count(0)
 
     # This host unloads a closed popover, so the click has to wait for it. A pistol does its width in both kinds.
     await ann.toggle()
     await ann.menu("t2", "Attack this")
-    await expect(dialog(ann.popover)).to_contain_text("Attack: Ann")
+    await expect(dialog(ann.popover)).to_contain_text("Roll: Ann")
     host.dice.script = [8, 8, 1]
-    await send(ann.popover, "Roll")
+    await send(ann.popover, "Attack")
     await expect(sheet(ann.popover).get_by_label("Torso: 2 Shock and 2 Killing in 10 boxes.").last).to_be_visible()
     for visitor in (gm, ann):
         await visitor.sees_labels({"t2": "2 Shock · 2 Killing"})
@@ -221,7 +221,7 @@ async def test_percentile_play_through_a_proxy_in_a_browser_that_denies_storage(
     await bo.toggle()
     await bo.menu("t2", "Attack this")
     host.dice.script = [2, 3]
-    await send(bo.popover, "Roll")
+    await send(bo.popover, "Attack")
     await told(bo.popover, "Bo attacks Mugger and rolls 23")
     # Fists do the sum of the dice.
     points = (await table.gm.sheet("mugger"))["wound_points"]

@@ -163,7 +163,6 @@ async def test_a_player_writes_on_the_sheet_and_saves_a_roll(browser, host, tabl
     await expect(dialog(ann).locator("label")).to_have_text(["Colour", "Picture"])
     await send(ann, "Save", colour="#4cc9f0")
     await table.gm.call("campaign.configure", players_edit=True)
-    await told(ann, "reloaded")
     await ann.reload()
     await press(sheet(ann), "Edit")
     await ui.add_row(dialog(ann), "Weapons", "Revolver")

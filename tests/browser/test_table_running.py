@@ -95,7 +95,7 @@ async def test_secrecy_and_real_dice_hold_for_every_roll(browser, host, table):
     await gm.get_by_role("switch", name="Screen share").click()
     await ui.look_afresh(gm)
     await ui.open_sheet(gm, "Bomber")
-    await press(sheet(gm), "Attack")
+    await press(sheet(gm), "Attack with usual weapon")
     await press(dialog(gm), "Guard 3")
     await field(dialog(gm), "Faces of real dice").fill("1 2")
     assert await ui.secrets_seen(gm) == set()

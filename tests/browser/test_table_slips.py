@@ -14,7 +14,7 @@ async def test_an_undo_that_conflicts_offers_a_rewind_which_asks_first(browser, 
     page = await sit(browser, host, "gm")
     taken_back = page.get_by_role("list", name="What is taken back").get_by_role("listitem")
     await press(page, "Rewind to here, entry 1")
-    await expect(taken_back).to_contain_text(["#1 1 hour", "#2 1 hour", "#3 1 hour"])
+    await expect(taken_back).to_contain_text([f"#{seq} Time passes: 1 hour." for seq in (1, 2, 3)])
     await press(dialog(page), "Cancel")
     await press(page, "Undo, entry 2")
     await expect(dialog(page)).to_contain_text("cannot be undone alone")

@@ -95,6 +95,8 @@ class Hidden(Secret):
             return "a hidden character's timers count towards the most that one command runs"
         if second.events("turns.round_began") and _is_ghostly(second.events("turns.turn_began")):
             return "a hidden fighter has the first turn of a round"
+        if _is_ghostly(second.events("turns.turn_began")) and "turns.ended_turn" in dict(list(second.changes)):
+            return "a player is told that their turn is over, and a hidden fighter's follows"
         if step.command.method == "turns.join" and step.commands[0] and self._has_had_a_turn(step.games[1].documents):
             return "a hidden fighter's turn can put a newcomer's off until the next round"
         return None

@@ -31,8 +31,8 @@ export const COMMON_PARAMS = ["request_key", "preview", "visibility", "dice", "l
  * @param {string} name
  * @param {Fields} [fixed] Params that the form does not ask for.
  * @param {Fields} [initial] Params that it starts from.
- * @param {{ title?: string, verb?: string, rolls?: boolean, lead?: string[], fits?: (character: Character) => boolean }} [shown]
- *   In place of what the method says of itself. `fits` narrows the characters that it offers.
+ * @param {{ title?: string, verb?: string, rolls?: boolean, lead?: string[], isWhole?: boolean, fits?: (character: Character) => boolean }} [shown]
+ *   In place of what the method says of itself. `isWhole` folds none of its own params away, and `fits` narrows the characters that it offers.
  * @returns {void}
  */
 export function openMethod(table, name, fixed = {}, initial = {}, shown = {}) {
@@ -46,7 +46,9 @@ export function openMethod(table, name, fixed = {}, initial = {}, shown = {}) {
   /** @type {() => Fields} */
   const values = () => ({ ...input.read(), ...fixed });
   const usual = Object.keys(schema.properties).filter((param) => !COMMON_PARAMS.includes(param));
-  const first = shown.lead ?? (method.button?.lead.length ? method.button.lead : usual.slice(0, MOST_LEADING));
+  const first = shown.isWhole
+    ? usual
+    : (shown.lead ?? (method.button?.lead.length ? method.button.lead : usual.slice(0, MOST_LEADING)));
   const lead = () => [...first, ...Object.keys(start).filter((param) => start[param] !== undefined)];
   const { system, fits } = castFor(table, method, fixed);
   // A param that is just called `name` names what the method is called after.

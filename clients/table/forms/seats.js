@@ -8,7 +8,7 @@ import { h, render } from "../../parts/dom.js";
 const NEW = "a new seat";
 
 /** A new name that differs from a known one only in letter case is taken for that one. @param {Table} table @param {string} [value] */
-export function seatInput(table, value) {
+export function seatInput(table, value, blank = "Nobody") {
   const known = new Set([...table.characters().flatMap((each) => each.owner ?? []), ...(value ? [value] : [])]);
   const typed = h("input", {
     "aria-label": "The new player's name",
@@ -26,7 +26,7 @@ export function seatInput(table, value) {
     const option = (/** @type {string} */ seat, words = seat) => h("option", { value: seat, key: seat }, words);
     render(
       picker,
-      option("", "Nobody"),
+      option("", blank),
       [...known].sort().map((seat) => option(seat)),
       option(NEW, "Someone new…"),
     );

@@ -14,6 +14,18 @@ import { openStream } from "./stream.js";
 /** @import { Child } from "../../parts/dom.js" */
 /** @import { Table } from "../table.js" */
 
+/** Making a link is no entry, so this tells when to ask for the list of them again. */
+let linksMade = 0;
+
+/** @param {Table} table @param {(table: Table) => void} open Opens a dialog that makes links. */
+function thenLookAgain(table, open) {
+  open(table);
+  document.querySelector("dialog[open]")?.addEventListener("close", () => {
+    linksMade++;
+    table.changed();
+  });
+}
+
 /** Open or close the guide, on this device. @param {Table} table @param {boolean} isOpen */
 export function showGuide(table, isOpen) {
   keepForDevice(`guide.${table.welcome.campaign}`, isOpen);
@@ -31,10 +43,8 @@ export function isGuiding(table) {
 /** @param {Table} table */
 export function guide(table) {
   const count = table.characters().length;
-  // Making a link is no entry, so the list is asked for again whenever a dialog has opened or closed.
-  const stamp = String(document.querySelectorAll("dialog[open]").length);
   /** @type {{ role: string, seat: string }[]} */
-  const tokens = table.lookUp("token.list", {}, stamp).value?.tokens ?? [];
+  const tokens = table.lookUp("token.list", {}, String(linksMade)).value?.tokens ?? [];
   const has = (/** @type {string} */ role) => tokens.some((each) => each.role === role);
   const system = chosenSystem(table);
   /** @type {[string, string, boolean, (look: string) => Child][]} */
@@ -58,13 +68,13 @@ export function guide(table) {
       "Invite the players",
       "Each gets a link and a QR code for their phone.",
       has("player"),
-      (look) => button("Invite players", () => openSeats(table), { class: look }),
+      (look) => button("Invite players", () => thenLookAgain(table, openSeats), { class: look }),
     ],
     [
       "Put it on stream, if you like",
       "An overlay for OBS shows the rolls and the party.",
       has("overlay"),
-      (look) => button("Set up the stream", () => openStream(table), { class: look }),
+      (look) => button("Set up the stream", () => thenLookAgain(table, openStream), { class: look }),
     ],
   ];
   const next = steps.findIndex(([, , isDone]) => !isDone);

@@ -5,7 +5,8 @@ import { section } from "../controls.js";
 import { openDialog } from "../dialog.js";
 import { labelled } from "../forms/fields.js";
 import { requestForm } from "../forms/form.js";
-import { listInput, textInput, tickInput } from "../forms/inputs.js";
+import { listInput, tickInput } from "../forms/inputs.js";
+import { seatInput } from "../forms/seats.js";
 import { inPlainWords, notify } from "../notices.js";
 import { act, send } from "../sending.js";
 
@@ -20,7 +21,7 @@ const VERBS = { created: "Create", updated: "Update", unchanged: "No change to" 
 /** @param {Table} table */
 export function openImport(table) {
   const picker = h("input", { type: "file" });
-  const owner = textInput([{ type: "string" }], "", "", undefined);
+  const owner = seatInput(table, undefined, "As it is now");
   const hidden = tickInput(undefined, false);
   const cast = table.characters().map(({ id, name }) => /** @type {[any, string]} */ ([id, `${name} (${id})`]));
   const match = listInput([[true, "Nobody: make new"], ...cast], undefined, "Any that match");
@@ -40,7 +41,7 @@ export function openImport(table) {
       const report = await table.call("character.import", { ...params, preview: true });
       if (mine !== turn) return;
       planned = params;
-      render(shown, planView(file.name, report));
+      render(shown, planView(table, file.name, report));
     } catch (error) {
       if (mine === turn) render(shown, h("div", "form-fault", inPlainWords(table, error)));
     }
@@ -53,7 +54,7 @@ export function openImport(table) {
     if (!table.isSharing) notify(`Imported ${characters.map(({ name }) => name).join(", ")}.`, "news");
   };
   const fields = [
-    labelled("owner", { description: "A seat. Leave it empty to keep things as they are." }, owner, false),
+    labelled("owner", {}, owner, false),
     labelled("update", {}, match, false),
     labelled("hidden", {}, hidden, false),
   ];
@@ -90,20 +91,29 @@ async function packed(file) {
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 }
 
-/** @param {string} file @param {Fields} report */
-function planView(file, { format_name, characters, left_out }) {
+/** @param {Table} table @param {string} file @param {Fields} report */
+function planView(table, file, { format_name, characters, left_out }) {
   const rows = left_out.map((/** @type {Fields} */ { label, value, reason }) =>
     h("li", {}, h("span", "name", h("b", {}, label), ` ${value}`, h("small", "hint", `Because ${reason}.`))),
   );
   return [
-    section(`${file}: ${format_name}`, h("ul", "seats", characters.map(outcomeView))),
+    section(
+      `${file}: ${format_name}`,
+      h(
+        "ul",
+        "seats",
+        characters.map((/** @type {Fields} */ each) => outcomeView(table, each)),
+      ),
+    ),
     rows.length > 0 && section("Not carried over", h("ul", "seats", rows)),
   ];
 }
 
-/** @param {Fields} outcome */
-function outcomeView({ action, id, name, system, owner, hidden, summary, changes, notes, namesakes }) {
-  const facts = [id, system, owner && `played by ${owner}`, hidden && "hidden"].filter(Boolean).join(" · ");
+/** @param {Table} table @param {Fields} outcome */
+function outcomeView(table, { action, id, name, system, owner, hidden, summary, changes, notes, namesakes }) {
+  const facts = [id, table.catalog.titleOf(system), owner && `played by ${owner}`, hidden && "hidden"]
+    .filter(Boolean)
+    .join(" · ");
   const lines = [...summary, ...changes.map((/** @type {Fields} */ { text }) => text), ...notes];
   for (const other of namesakes) {
     lines.push(`There is already a character of this name: ${other}. If they are the same, choose it under Update.`);

@@ -32,7 +32,7 @@ FIGHT = Kind("turns.fight", Fight, EVERYONE)
 FIGHTER = Kind("turns.fighter", Fighter, viewers_of)
 INITIATIVE = Kind("turns.initiative", Initiative, gms_about)
 ENDED_TURN = Kind("turns.ended_turn", Fight, owner_of)
-"""The round in which a player ended their own turn. Nothing else would tell them so, if a hidden fighter is next."""
+"""The round in which a party member's turn ended. Nothing else tells its player, if a hidden fighter is next."""
 CURRENT = "current"
 
 

@@ -115,7 +115,7 @@ class TurnsPlugin(Plugin):
         A player may send it only on the turn of their own character.
         """
         round, id = self._fight(tx).round, order.whose_turn(tx)
-        if id and tx.seat.role == "player" and tx.may_see(owner_of(id)):
+        if id and tx.use(Characters).get(tx, id).owner:
             tx.put(ENDED_TURN, id, Fight(round=round))
         self._move_on(tx, round, order.behind(tx, order.latest(order.in_order(tx), round)))
         return self.get(tx)

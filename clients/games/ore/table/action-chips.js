@@ -23,8 +23,8 @@ export function takesDice({ action }) {
   return !UNROLLED.includes(action);
 }
 
-/** What an action still lacks, as an instruction. @param {Table} table @param {Character} character @param {Fields} action */
-export function missingFrom(table, character, action) {
+/** What an action still lacks, as an instruction. @param {Character} character @param {Fields} action */
+export function missingFrom(character, action) {
   if (AT_A_FOE.includes(action.action) && !action.target) return "Pick a target";
   if (needsLocation(character, action) && !action.location) return "Pick a location";
   if (action.maneuvers?.includes("expert") && !action.face) return "Pick the expert die's face";
@@ -147,7 +147,9 @@ export function furtherChips(table, character, action, state) {
     chips(
       label,
       Object.keys(table.catalog.rowsNow(source)).map((name) =>
-        chip(titled(name), action[param] === name, () => (action[param] = action[param] === name ? undefined : name)),
+        chip(titled(name), action[param] === name, () => (action[param] = action[param] === name ? undefined : name), {
+          "aria-label": `${label}: ${titled(name)}`,
+        }),
       ),
     );
   const bystanders = table

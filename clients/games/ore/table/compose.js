@@ -148,7 +148,9 @@ function paramsOf({ actions, dice, running }) {
 function request(table, character, draft) {
   const { id, owner } = character;
   const params = paramsOf(draft);
-  const missing = draft.actions.map((action) => missingFrom(table, character, action)).find(Boolean);
+  const lacks = draft.actions.map((action) => missingFrom(character, action));
+  const first = lacks[draft.at] ? draft.at : lacks.findIndex(Boolean);
+  const missing = first >= 0 && `${lacks[first]}${first === draft.at ? "" : ` for action ${first + 1}`}`;
   const common = { missing, saved: params, odds: oddsOf(params) };
   if (phaseOf(table, id) && !draft.isLoose) {
     const mustWait = !table.isGm && !isTurnOf(table, id);

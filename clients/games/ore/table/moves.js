@@ -19,6 +19,8 @@ export const OTHER_ACTIONS = {
   pick_up: "Pick up a weapon",
   pass: "Do nothing",
 };
+/** For a shared screen, which has no weapon's name. */
+const UNSEEN_WEAPON = "Usual weapon";
 export const DEFENCES = ["dodge", "block"];
 
 /** Whether a character is a person, and not a mob or an object. @param {Table} table @param {Character} character */
@@ -50,7 +52,7 @@ export function movesOf(table, character) {
   const weapons = new Set([...(parts["sheet.gear"]?.weapons ?? []), ...attacking, "fists"]);
   const attacks = parts["sheet.gear"]
     ? [...weapons].map((weapon) => ({ words: titled(weapon), action: { action: "attack", weapon } }))
-    : [{ words: "Attack", action: { action: "attack", weapon: usualWeapon(table, id) } }];
+    : [{ words: UNSEEN_WEAPON, action: { action: "attack", weapon: usualWeapon(table, id) } }];
   return [
     ...attacks,
     ...(isPerson(table, character) ? DEFENCES.map((action) => ({ words: titled(action), action: { action } })) : []),

@@ -65,8 +65,7 @@ function moves(table, character) {
         {
           key: words,
           class: action.action === "attack" ? "attack" : "",
-          "aria-label":
-            action.action === "attack" && words !== "Attack" ? `Attack with ${spaced(action.weapon)}` : words,
+          "aria-label": action.action === "attack" ? `Attack with ${words.toLowerCase()}` : words,
         },
       ),
       rounds !== undefined && remedy(table, "weapon.reload", `Reload ${spaced(action.weapon)}`, reload),
