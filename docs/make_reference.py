@@ -122,7 +122,8 @@ def settings() -> Iterator[str]:
         yield from table([f"`{heading}]`", "type", "default", "meaning"], rows)
         for key, built_in in tables.items():
             row = shape(schema["properties"][key]["additionalProperties"], schema.get("$defs", {}))
-            yield from ["", f"`{heading}.{key}]` is a table. A row is: {row}. Built in: {names(built_in)}."]
+            about = one_line(schema["properties"][key].get("description", ""))
+            yield from ["", f"`{heading}.{key}]` is a table. {about} A row is: {row}. Built in: {names(built_in)}."]
 
 
 def shape(schema: Schema, named: Schema) -> str:

@@ -62,8 +62,11 @@ class CheckRow(Value):
     system: Name
 
 
-class CallSettings(Settings):
-    checks: Annotated[dict[str, CheckRow], rows(__package__, "checks.toml")] = Field(default_factory=dict)
+class CallSettings(Settings, title="At the table"):
+    checks: Annotated[dict[str, CheckRow], rows(__package__, "checks.toml")] = Field(
+        default_factory=dict, title="Rolls to call for"
+    )
+    """What a GM can call for: the command that rolls it, and the game whose characters can."""
 
 
 class CallParams(Value):

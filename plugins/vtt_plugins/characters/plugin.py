@@ -3,6 +3,8 @@
 from collections.abc import Callable, Collection
 from typing import Any, ClassVar
 
+from pydantic import Field
+
 from vtt_bridge.api import (
     EVERYONE,
     Forbidden,
@@ -27,8 +29,8 @@ from vtt_plugins.contracts.characters import DEAD, UNCONSCIOUS, Character, Chara
 from vtt_plugins.contracts.wording import spoken
 
 
-class CharacterSettings(Settings):
-    carried_only: bool = False
+class CharacterSettings(Settings, title="At the table"):
+    carried_only: bool = Field(default=False, title="Players attack only with what they carry")
     """Players may attack only with their bare hands and the weapons and dice on their sheets."""
 
 

@@ -31,10 +31,10 @@ MOST_TIMERS = 5000
 """The limit on one advance, daily timers included. It keeps the command well inside the watchdog's time."""
 
 
-class ClockSettings(Settings):
-    round_seconds: int = Field(default=2, ge=1, le=3600)
-    """The length of a combat round."""
-    most_timers: int = Field(default=500, ge=1, le=2000)
+class ClockSettings(Settings, title="The clock"):
+    round_seconds: int = Field(default=2, ge=1, le=3600, title="Seconds in a round")
+    """How far the clock moves for each round of a fight."""
+    most_timers: int = Field(default=500, ge=1, le=2000, title="Most timers at once")
     """The clock stops early once this many timers have run in one command. Unless this is set, the repeats of daily
     timers, such as rest, do not count."""
 

@@ -34,9 +34,9 @@ _CONTRACTS: dict[SheetPart[Any], type[Contract]] = {
 }
 
 
-class ContestSettings(Settings):
-    contests_by: Literal["height", "width"] = "height"
-    """Which decides a contest first."""
+class ContestSettings(Settings, title="Wild Talents: combat"):
+    contests_by: Literal["height", "width"] = Field(default="height", title="Contests go by")
+    """Whether the taller or the wider set wins a contest. The other breaks a tie. A house guess."""
 
 
 class ContestParams(Value):

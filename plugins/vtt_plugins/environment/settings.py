@@ -74,20 +74,29 @@ class Shelter(Value):
     aliases: list[Name] = Field(default_factory=list)
 
 
-class EnvironmentSettings(Settings):
-    impact_every_location: bool = False
-    """Give each location the impact row's whole number, instead of rolling that many dice."""
-    armor_softens_impact: bool = False
-    """Let armour work against falls and crashes."""
-    automatic_width: int = Field(default=2, ge=1)
-    """The width of a threat that needs no roll."""
-    second_location: Literal["torso", "rolled"] = "torso"
-    """The other of two adjacent locations: the torso unless that was hit, or always one by a die."""
-    cold_shock: int = Field(default=1, ge=1)
-    """The Shock that a failed cold check puts in each limb."""
-    impacts: Annotated[dict[str, ImpactRow], rows(__package__, "impacts.toml")] = Field(default_factory=dict)
-    threats: Annotated[dict[str, Threat], rows(__package__, "threats.toml")] = Field(default_factory=dict)
-    shelters: Annotated[dict[str, Shelter], rows(__package__, "shelters.toml")] = Field(default_factory=dict)
+class EnvironmentSettings(Settings, title="Wild Talents: hazards"):
+    impact_every_location: bool = Field(default=False, title="Falls hurt every location in full")
+    """Give each location the impact row's whole number, instead of rolling that many dice. A house guess."""
+    armor_softens_impact: bool = Field(default=False, title="Armour softens falls")
+    """Let armour work against falls and crashes. A house guess."""
+    automatic_width: int = Field(default=2, ge=1, title="Width of an automatic threat")
+    """The width of a threat that needs no roll. A house guess."""
+    second_location: Literal["torso", "rolled"] = Field(default="torso", title="A threat's second location")
+    """The other of two adjacent locations: the torso unless that was hit, or always one by a die. A house guess."""
+    cold_shock: int = Field(default=1, ge=1, title="Shock from cold")
+    """The Shock that a failed cold check puts in each limb. A house guess."""
+    impacts: Annotated[dict[str, ImpactRow], rows(__package__, "impacts.toml")] = Field(
+        default_factory=dict, title="Falls and crashes"
+    )
+    """By damage: the least speed, in miles an hour, and the least fall, in yards, that reach it."""
+    threats: Annotated[dict[str, Threat], rows(__package__, "threats.toml")] = Field(
+        default_factory=dict, title="Threats"
+    )
+    """Dangers that strike again and again, each with how often and how hard. A house guess."""
+    shelters: Annotated[dict[str, Shelter], rows(__package__, "shelters.toml")] = Field(
+        default_factory=dict, title="Shelter from cold"
+    )
+    """The unit of time that each kind of shelter counts its cold checks in."""
 
 
 def cold_unit(shelter: str, wet: bool, settings: EnvironmentSettings) -> Unit:

@@ -17,12 +17,12 @@ from vtt_plugins.healing import injuries
 _SOURCES = {"night": "sleep", "miracle": "a Miracle", "gm": "care"}
 
 
-class HealingSettings(Settings):
-    night_rounds: Literal["up", "down"] = "up"
+class HealingSettings(Settings, title="Healing"):
+    night_rounds: Literal["up", "down"] = Field(default="up", title="A night's healing rounds")
     """Which way half of an odd number of Shock goes, for a night's rest."""
-    points_a_day: int = Field(default=2, ge=0)
-    """The wound points that a day of rest gives a percentile character."""
-    first_aid_needs_skill: bool = True
+    points_a_day: int = Field(default=2, ge=0, title="Wound points for a day of rest")
+    """The wound points that a day of rest gives an Unknown Armies character. A house guess."""
+    first_aid_needs_skill: bool = Field(default=True, title="First aid takes training")
     """First aid is refused to a character with no dice in the skill."""
 
 

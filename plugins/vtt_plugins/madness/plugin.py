@@ -41,8 +41,10 @@ from vtt_plugins.madness import rules
 _REACTIONS = {"panic": "flees in panic", "paralysis": "freezes", "frenzy": "lashes out in a frenzy"}
 
 
-class MadnessSettings(Settings):
-    gauges: list[Name] = Field(default=["violence", "helplessness", "unnatural", "self", "isolation"])
+class MadnessSettings(Settings, title="Unknown Armies"):
+    gauges: list[Name] = Field(
+        default=["violence", "helplessness", "unnatural", "self", "isolation"], title="Madness gauges"
+    )
     """The gauges on a sheet."""
 
 

@@ -30,23 +30,29 @@ class Sample(Value):
     aliases: list[Name] = Field(default_factory=list)
 
 
-class MinionSettings(Settings):
-    most_dice: int = Field(default=10, ge=1, le=100)
+class MinionSettings(Settings, title="Wild Talents: minions"):
+    most_dice: int = Field(default=10, ge=1, le=100, title="Largest pool of a group")
     """A group rolls a die for each member, up to this."""
-    every_set_hits: bool = True
-    """Otherwise a group's attack hits once, with its best set."""
-    shock_to_remove: int = Field(default=2, ge=1)
-    """A hit that leaves this much Shock after armour, or any Killing, removes a minion."""
-    area_removes: int = Field(default=1, ge=0)
-    """How many minions each Area die removes."""
-    demoralizing_removes: int = Field(default=1, ge=0)
-    """How many minions each point of width in a demoralizing roll removes."""
-    mastery_height: Face = 6
+    every_set_hits: bool = Field(default=True, title="Every set of a group hits")
+    """Each set in a group's attack is a hit. Otherwise it hits once, with its best set. A house guess."""
+    shock_to_remove: int = Field(default=2, ge=1, title="Shock that removes a minion")
+    """A hit that leaves this much Shock after armour, or any Killing, removes a minion. A house guess."""
+    area_removes: int = Field(default=1, ge=0, title="Minions lost to an Area die")
+    """How many minions each Area die removes. A house guess."""
+    demoralizing_removes: int = Field(default=1, ge=0, title="Minions lost to fear")
+    """How many minions each point of width in a demoralizing roll removes. A house guess."""
+    mastery_height: Face = Field(default=6, title="Height of Mastery")
     """The height of Mastery's automatic set."""
-    mastery_step: int = Field(default=5, ge=1)
-    """That height is 1 less for each full group of this many."""
-    qualities: Annotated[dict[str, Ratings], rows(__package__, "qualities.toml")] = Field(default_factory=dict)
-    samples: Annotated[dict[str, Sample], rows(__package__, "samples.toml")] = Field(default_factory=dict)
+    mastery_step: int = Field(default=5, ge=1, title="Minions for each step of Mastery")
+    """Mastery's set is 1 lower for each full group of this many."""
+    qualities: Annotated[dict[str, Ratings], rows(__package__, "qualities.toml")] = Field(
+        default_factory=dict, title="Grades of minion"
+    )
+    """The three ratings of each grade of minion. Each is a difficulty."""
+    samples: Annotated[dict[str, Sample], rows(__package__, "samples.toml")] = Field(
+        default_factory=dict, title="Sample minions"
+    )
+    """Groups that are ready to use. The first weapon is the usual one."""
 
 
 class Headcount(Value):

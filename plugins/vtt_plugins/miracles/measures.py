@@ -24,14 +24,15 @@ class Measures(Value):
     """Miles an hour, which is also yards a round."""
 
 
-class MiracleSettings(Settings):
-    power_damage: DamageText = "W in SK"
+class MiracleSettings(Settings, title="Wild Talents: stats and powers"):
+    power_damage: DamageText = Field(default="W in SK", title="Damage of a power")
     """The damage of a power with one Attacks level."""
-    powers_heal_killing: bool = True
+    powers_heal_killing: bool = Field(default=True, title="Powers heal Killing")
     """A healing power removes its width in Killing as well as its width in Shock."""
     measures: Annotated[dict[str, Measures], rows(__package__, "measures.toml"), NOT_EMPTY] = Field(
-        default_factory=dict
+        default_factory=dict, title="Reach of powers"
     )
+    """By a power's dice: its range in yards, the pounds that it can move, and its top speed."""
 
 
 def measure(power: Power, settings: MiracleSettings) -> Measures:

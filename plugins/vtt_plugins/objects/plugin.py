@@ -39,8 +39,11 @@ class ObjectRow(Value):
     aliases: list[Name] = Field(default_factory=list)
 
 
-class ObjectSettings(Settings):
-    objects: Annotated[dict[str, ObjectRow], rows(__package__, "objects.toml")] = Field(default_factory=dict)
+class ObjectSettings(Settings, title="Wild Talents: damage"):
+    objects: Annotated[dict[str, ObjectRow], rows(__package__, "objects.toml")] = Field(
+        default_factory=dict, title="Objects"
+    )
+    """Things to break, each with its parts, wound boxes, armour, and weight in pounds."""
 
 
 class Frame(Value):

@@ -19,10 +19,14 @@ class Armor(Value):
 Stacking = Literal["sum", "highest"]
 
 
-class DamageSettings(Settings):
-    har_layers: Stacking = "sum"
-    """How the HAR of several layers combines."""
-    lar_layers: Stacking = "highest"
-    """How the LAR of several layers combines."""
-    weapons: Annotated[dict[str, Weapon], rows(__package__, "weapons.toml")] = Field(default_factory=dict)
-    armor: Annotated[dict[str, Armor], rows(__package__, "armor.toml")] = Field(default_factory=dict)
+class DamageSettings(Settings, title="Wild Talents: damage"):
+    har_layers: Stacking = Field(default="sum", title="Layers of heavy armour")
+    """How the HAR of several layers combines. A house guess."""
+    lar_layers: Stacking = Field(default="highest", title="Layers of light armour")
+    """How the LAR of several layers combines. A house guess."""
+    weapons: Annotated[dict[str, Weapon], rows(__package__, "weapons.toml")] = Field(
+        default_factory=dict, title="Weapons"
+    )
+    """Each weapon's damage, the skill that attacks with it, and its qualities."""
+    armor: Annotated[dict[str, Armor], rows(__package__, "armor.toml")] = Field(default_factory=dict, title="Armour")
+    """The ratings of armour and cover. A row protects every location unless it lists some."""

@@ -29,19 +29,25 @@ from vtt_plugins.ore_pools import rules
 _STATS = frozenset(Stats.model_fields)
 
 
-class PoolSettings(Settings):
-    cap: int = Field(default=10, ge=1, le=MOST_DICE)
+class PoolSettings(Settings, title="Wild Talents: dice"):
+    cap: int = Field(default=10, ge=1, le=MOST_DICE, title="Largest pool")
     """The most dice that are ever rolled."""
-    trimming_cancels_penalties: bool = True
+    trimming_cancels_penalties: bool = Field(default=True, title="Spare dice soak up penalties")
     """Each die lost to the cap cancels a penalty die."""
-    reports_mishaps: bool = True
-    """Mark a roll as a botch or a near miss, for the GM to narrate."""
-    most_aid: int = Field(default=2, ge=0)
+    reports_mishaps: bool = Field(default=True, title="Report botches and near misses")
+    """Mark a roll as a botch or a near miss, for the GM to narrate. A house guess."""
+    most_aid: int = Field(default=2, ge=0, title="Most dice from preparing")
     """The most dice that aiming, extra time and Inspiration add together."""
-    skills: Annotated[dict[str, StatName], rows(__package__, "skills.toml")] = Field(default_factory=dict)
-    difficulties: Annotated[dict[str, Face], rows(__package__, "difficulties.toml")] = Field(default_factory=dict)
-    stat_names: Annotated[dict[str, str], STAT_NAMES] = Field(default_factory=dict)
-    """New names for stats, such as `body = "Might"`. People may type either, and data keeps the usual one."""
+    skills: Annotated[dict[str, StatName], rows(__package__, "skills.toml")] = Field(
+        default_factory=dict, title="Skills"
+    )
+    """The stat that each skill is rolled with, where a sheet or a roll does not say."""
+    difficulties: Annotated[dict[str, Face], rows(__package__, "difficulties.toml")] = Field(
+        default_factory=dict, title="Difficulties"
+    )
+    """Names for difficulties, each with the least height that counts."""
+    stat_names: Annotated[dict[str, str], STAT_NAMES] = Field(default_factory=dict, title="Names of stats")
+    """New names for stats, such as Might for Body. People may type either, and data keeps the usual one."""
 
 
 @dataclass(slots=True)

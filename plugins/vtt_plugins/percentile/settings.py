@@ -19,31 +19,38 @@ class Weapon(Arms):
     aliases: list[Name] = Field(default_factory=list)
 
 
-class PercentileSettings(Settings):
-    untrained: Percent = 15
+class PercentileSettings(Settings, title="Unknown Armies"):
+    untrained: Percent = Field(default=15, title="Untrained chance")
     """The chance of a stressed roll without the skill."""
-    untrained_is_least: bool = True
+    untrained_is_least: bool = Field(default=True, title="Training never hurts")
     """A trained skill never rolls worse than an untrained one."""
-    zero_face: Literal[0, 10] = 10
+    zero_face: Literal[0, 10] = Field(default=10, title="A 0 counts as")
     """What a die that shows 0 adds to hand-to-hand damage."""
-    oacowa_kills: bool = True
+    oacowa_kills: bool = Field(default=True, title="An attack of 01 kills")
     """An attack roll of 01 takes all the target's wound points."""
-    unconscious_at: int = Field(default=5, ge=0)
+    unconscious_at: int = Field(default=5, ge=0, title="Unconscious at")
     """A wounded character with this many wound points or fewer is unconscious."""
-    secret_attacks: bool = False
+    secret_attacks: bool = Field(default=False, title="Attacks on the party are secret")
     """Only GMs see attacks on characters that have an owner, so that players cannot add up the dice."""
-    shifts_add: bool = True
-    """When both sides have shifted, an attack gets the sum, and not just the larger shift."""
-    flip_flop: bool = False
+    shifts_add: bool = Field(default=True, title="Focus shifts add up")
+    """When both sides have shifted, an attack gets the sum, and not just the larger shift. A house guess."""
+    flip_flop: bool = Field(default=False, title="Obsessions flip-flop by themselves")
     """Swap the two dice of an obsession skill whenever that is better."""
-    cap_firearms: bool = False
-    """Hold a firearm's damage to its row's `max_damage`."""
-    matched_weapon_hits: bool = False
+    cap_firearms: bool = Field(default=False, title="Firearms have a greatest damage")
+    """Hold a firearm's damage to the most that its row in the weapons table allows."""
+    matched_weapon_hits: bool = Field(default=False, title="Matched hits deal the roll")
     """A matched hand-to-hand success with a weapon deals damage as a firearm does."""
-    weapons: Annotated[dict[str, Weapon], rows(__package__, "weapons.toml")] = Field(default_factory=dict)
-    skills: Annotated[dict[str, StatName], rows(__package__, "skills.toml")] = Field(default_factory=dict)
-    conditions: Annotated[dict[str, Percent], rows(__package__, "conditions.toml"), NOT_EMPTY] = Field(
-        default_factory=dict
+    weapons: Annotated[dict[str, Weapon], rows(__package__, "weapons.toml")] = Field(
+        default_factory=dict, title="Weapons"
     )
-    stat_names: Annotated[dict[str, str], STAT_NAMES] = Field(default_factory=dict)
-    """New names for stats, such as `body = "Might"`. People may type either, and data keeps the usual one."""
+    """Each weapon's traits. All but fists, the knife, the sword and the chainsaw are house guesses."""
+    skills: Annotated[dict[str, StatName], rows(__package__, "skills.toml")] = Field(
+        default_factory=dict, title="Skills"
+    )
+    """The stat that each skill falls under, where a sheet or a roll does not say."""
+    conditions: Annotated[dict[str, Percent], rows(__package__, "conditions.toml"), NOT_EMPTY] = Field(
+        default_factory=dict, title="Words for wounds"
+    )
+    """How a character looks, each with the least share of wound points left, in percent. A house guess."""
+    stat_names: Annotated[dict[str, str], STAT_NAMES] = Field(default_factory=dict, title="Names of stats")
+    """New names for stats, such as Might for Body. People may type either, and data keeps the usual one."""

@@ -1,5 +1,7 @@
 """The qualities plugin's methods, steps and hooks."""
 
+from pydantic import Field
+
 from vtt_bridge.api import GMS, Adjustment, Button, Plugin, Refused, Settings, Transaction, adjust, command, hook, step
 from vtt_plugins.contracts._parts import has_parts, with_parts
 from vtt_plugins.contracts.characters import DEAD, Character, CharacterIds, Characters, SheetEdit, has_condition
@@ -14,8 +16,8 @@ from vtt_plugins.qualities.burn import PANICKING, ExtinguishParams, Fire
 from vtt_plugins.qualities.explosives import ArmorDestroyed, destroy_armor
 
 
-class QualitySettings(Settings):
-    power_daze_is_brief: bool = True
+class QualitySettings(Settings, title="Wild Talents: stats and powers"):
+    power_daze_is_brief: bool = Field(default=True, title="A power's Daze is brief")
     """A power's Daze ends after one round. Otherwise it lasts as long as a weapon's."""
 
 

@@ -36,14 +36,21 @@ class Threshold(Value):
     dice: int = Field(ge=1)
 
 
-class StatSettings(Settings):
-    knockback_body: int = Field(default=6, ge=1)
-    """The least Body whose blows knock a target back."""
+class StatSettings(Settings, title="Wild Talents: stats and powers"):
+    knockback_body: int = Field(default=6, ge=1, title="Body for knockback")
+    """The least Body whose blows knock a target back. A house guess."""
     body_effects: Annotated[dict[str, BodyEffects], rows(__package__, "body.toml"), NOT_EMPTY] = Field(
-        default_factory=dict
+        default_factory=dict, title="What Body can do"
     )
-    gifts: Annotated[dict[Gift, Threshold], rows(__package__, "gifts.toml")] = Field(default_factory=dict)
-    stat_levels: Annotated[dict[str, list[str]], rows(__package__, "levels.toml")] = Field(default_factory=dict)
+    """Lifting, throwing, running and jumping, by dice in Body. Weights are in pounds, and distances in yards."""
+    gifts: Annotated[dict[Gift, Threshold], rows(__package__, "gifts.toml")] = Field(
+        default_factory=dict, title="Gifts of high stats"
+    )
+    """The least dice in a stat that each feat takes."""
+    stat_levels: Annotated[dict[str, list[str]], rows(__package__, "levels.toml")] = Field(
+        default_factory=dict, title="What stats are like"
+    )
+    """A few words for each stat at one die, at two, and so on up to ten."""
 
 
 class GetParams(Value):

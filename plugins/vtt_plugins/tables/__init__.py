@@ -7,7 +7,7 @@ from pydantic import Field
 from vtt_bridge.api import InvalidParams, Name, Plugin, Settings, Transaction, Value, look_up, name_key, query, unknown
 
 
-class TableSettings(Settings):
+class TableSettings(Settings, title="At the table"):
     public: list[Name] = Field(
         default=[
             "combat.maneuvers",
@@ -26,7 +26,8 @@ class TableSettings(Settings):
             "percentile.skills",
             "percentile.stat_names",
             "percentile.weapons",
-        ]
+        ],
+        title="Tables that players may read",
     )
     """The tables that everyone may read, with the campaign's own rows. The rest are for GMs."""
 

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import ClassVar, Literal
 
+from pydantic import Field
+
 from vtt_bridge.api import (
     EVERYONE,
     GMS,
@@ -43,8 +45,8 @@ from vtt_plugins.turns.messages import (
 from vtt_plugins.turns.order import CURRENT, ENDED_TURN, FIGHT, FIGHTER, INITIATIVE, Fight, Initiative
 
 
-class TurnSettings(Settings):
-    initiative: Literal["skill", "roll"] = "skill"
+class TurnSettings(Settings, title="Unknown Armies"):
+    initiative: Literal["skill", "roll"] = Field(default="skill", title="Turn order goes by")
     """Order a fight by the Initiative skill, or by a Speed roll."""
 
 

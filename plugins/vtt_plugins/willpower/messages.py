@@ -13,11 +13,11 @@ from vtt_plugins.contracts.willpower import MOST_POINTS
 Cost = Annotated[int, Field(ge=1, le=MOST_POINTS)]
 
 
-class WillpowerSettings(Settings):
-    natural_ten_is_automatic: bool = True
-    """Otherwise the GM is offered it, as for any blind roll."""
-    shake_off_revives: bool = True
-    """Shaking off this round's damage can reverse a death or a knockout."""
+class WillpowerSettings(Settings, title="Wild Talents: Willpower"):
+    natural_ten_is_automatic: bool = Field(default=True, title="A natural 10 pays at once")
+    """Two rolled tens give a point of Willpower unasked. Otherwise the GM is offered it, as for any blind roll."""
+    shake_off_revives: bool = Field(default=True, title="Shaking it off can revive")
+    """Shaking off this round's damage can reverse a death or a knockout. A house guess."""
 
 
 class GainParams(Value):

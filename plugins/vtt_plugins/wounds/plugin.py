@@ -61,12 +61,13 @@ def _every_height_once(body: dict[str, Location]) -> dict[str, Location]:
 Body = Annotated[dict[str, Location], AfterValidator(_every_height_once)]
 
 
-class WoundSettings(Settings):
-    displaced_shock_stays: bool = True
+class WoundSettings(Settings, title="Wild Talents: damage"):
+    displaced_shock_stays: bool = Field(default=True, title="Killing pushes Shock along")
     """When Killing takes a box that held Shock, that Shock is marked again."""
-    legs_overflow: bool = True
+    legs_overflow: bool = Field(default=True, title="Legs overflow to the torso")
     """Damage to a leg that is all Killing goes to the torso, as an arm's does."""
-    bodies: Annotated[dict[str, Body], rows(__package__, "bodies.toml")] = Field(default_factory=dict)
+    bodies: Annotated[dict[str, Body], rows(__package__, "bodies.toml")] = Field(default_factory=dict, title="Bodies")
+    """The hit locations of each kind of body, with the heights that hit them and their wound boxes."""
 
 
 class WoundsPlugin(Plugin, Wounds):

@@ -30,9 +30,9 @@ class Config(Value):
     """Installed plugins to turn on, and the order of those and the files in plugins/."""
     replace: dict[Name, Name] = Field(default_factory=dict)
     """Plugins of your own in place of built-in ones, as in { healing = "gritty" }."""
-    player_dice: bool = False
+    player_dice: bool = Field(default=False, title="Players use real dice")
     """Let players type in the faces of real dice."""
-    players_edit: bool = False
+    players_edit: bool = Field(default=False, title="Players edit their sheets")
     """Let players change the stats, skills, powers and gear on their own sheets."""
     open_methods: list[str] = Field(default_factory=list)
     """GM methods that players may call too."""

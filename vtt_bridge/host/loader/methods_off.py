@@ -17,9 +17,9 @@ from vtt_bridge.kernel.plugins.rules import KERNEL, Rules
 from vtt_bridge.kernel.values import Value
 
 
-class MethodSettings(Value):
-    off: list[str] = Field(default_factory=list)
-    """Methods that nobody may call."""
+class MethodSettings(Value, title="At the table"):
+    off: list[str] = Field(default_factory=list, title="Actions that are turned off")
+    """The rolls, attacks and other methods that nobody may use."""
 
 
 def off_by_packs(rules: Rules, packs: Sequence[Pack], plugins: Classes) -> set[str]:
