@@ -7,8 +7,10 @@ section of it. The bridge finds this package by its entry point, and calls only 
 from importlib.resources import files
 
 from vtt_bridge.host.config.schema import settings_schema
+from vtt_bridge.kernel.plugins.rules import Rules
 from vtt_packs.file.format import PackFile
 from vtt_packs.pack import Pack
+from vtt_packs.vocabulary import describe_vocabulary
 from vtt_protocol.values import JsonObject
 
 
@@ -26,6 +28,11 @@ def bundled() -> dict[str, str]:
 def template() -> str:
     """The text that a new pack starts from."""
     return (files(__package__) / "new_pack.toml").read_text("utf-8")
+
+
+def rule_vocabulary(rules: Rules) -> JsonObject:
+    """What a rule can be built from in a campaign, for a page that lets a GM pick it."""
+    return describe_vocabulary(rules)
 
 
 def schema() -> JsonObject:

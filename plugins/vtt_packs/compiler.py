@@ -24,6 +24,7 @@ from vtt_protocol.errors import BridgeError
 T = TypeVar("T")
 
 PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
+_BRACES = re.compile(r"(\{\{|\}\}|\{[^{}]*\})")
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
 _KEPT_NAMES = ("actor", "target", "event", "input", "entry", "true", "false", "null", "in")
 
@@ -86,8 +87,15 @@ class Compiler:
         return self.expression(written, names._replace(may_roll=False), (*path, "when"), TRUTH)
 
     def sentence(self, written: str, names: Names, path: Path) -> Sentence:
-        pieces = PLACEHOLDER.split(written)
-        return Sentence(pieces[::2], [self.expression(each, names, path) for each in pieces[1::2]])
+        """Compile words in which each {expression} is filled in, and {{ and }} stand for the braces themselves."""
+        words, expressions = [""], []
+        for at, piece in enumerate(_BRACES.split(written)):
+            if at % 2 and piece not in ("{{", "}}"):
+                expressions.append(self.expression(piece[1:-1], names, path))
+                words.append("")
+            else:
+                words[-1] += piece[0] if at % 2 else piece
+        return Sentence(words, expressions)
 
     @staticmethod
     def check_steps(steps: int) -> None:

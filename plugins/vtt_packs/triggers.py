@@ -13,7 +13,8 @@ from vtt_packs.expressions.names import Names, as_found_in_play, public, value_r
 from vtt_packs.expressions.shapes import ANY, TEXT, Shape, shape_of
 from vtt_plugins.contracts.characters import Character
 
-_CALLED = {"actor": ("character", "attacker", "wielder"), "target": ("target",)}
+CALLED = {"actor": ("character", "attacker", "wielder"), "target": ("target",)}
+"""The names that hooks, events and commands have for a rule's two characters."""
 _Rule = Callable[[Moment], Audience]
 
 
@@ -56,12 +57,17 @@ def _secrecy(path: Sequence[str]) -> _Rule:
     return audience
 
 
+def is_bookkeeping(path: Sequence[str]) -> bool:
+    """Whether a record among a hook's arguments is one that the bridge keeps from players for its own use."""
+    return _SECRECY.get(".".join(path)) is _gms
+
+
 class Trigger:
     """The values that a hook, an event or a command gives a rule, and where the actor and the target are among them."""
 
     def __init__(self, on: str, shapes: Mapping[str, Shape]) -> None:
         self.shapes, self._on, self._game = shapes, on, re.split(r"[._]", on)[0]
-        self._places = {who: _places(shapes, called) for who, called in _CALLED.items()}
+        self._places = {who: _places(shapes, called) for who, called in CALLED.items()}
 
     def has(self, who: str) -> bool:
         """Whether there can be an "actor", or a "target"."""
@@ -69,7 +75,7 @@ class Trigger:
 
     def warn_of_missing(self, compiler: Compiler, rule: str, used: Sequence[Expression]) -> None:
         """Warn of a rule that will always be passed over, since it uses a character who is never there."""
-        for who in _CALLED:
+        for who in CALLED:
             if not self.has(who) and any(who in each.roots for each in used):
                 compiler.rules.warnings.append(
                     f"the rule {rule!r} of the pack {compiler.source.name} uses {who}, and {self._on} never has one"
@@ -85,7 +91,7 @@ class Trigger:
             if name == stage_value
             else value_root(shape, as_found_in_play if name == "event" else _secrecy)
             for name, shape in self.shapes.items()
-            if name not in _CALLED
+            if name not in CALLED
         }
         return compiler.names("actor", "target", system=self._game).plus(**compiler.inputs, **roots)
 

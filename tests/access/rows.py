@@ -72,6 +72,8 @@ ROWS = {
     "campaign.create": row(OPERATOR, name="another"),
     "campaign.configure": row(GM, player_dice=False),
     "overlay.cue": row(GM, cue="clear"),
+    "campaign.settings": row(GM),
+    "pack.try": row(GM, name="empty", text=""),
     "pack.list": row(GM),
     "pack.save": row(GM, name="empty", text=""),
     "pack.remove": row(GM, ("pack.save", {"name": "empty", "text": ""}), name="empty"),

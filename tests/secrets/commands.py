@@ -55,6 +55,8 @@ MORE = {
     "token.revoke": lambda d: {"seat": "guest"},
     "campaign.create": lambda d: _not_as_gm(d, name="another"),
     "campaign.configure": lambda d: _not_as_gm(d, player_dice=False),
+    "campaign.settings": lambda d: _not_as_gm(d),
+    "pack.try": lambda d: _not_as_gm(d, name="empty", text=""),
     "pack.list": lambda d: _not_as_gm(d),
     "pack.save": lambda d: _not_as_gm(d, name="empty", text=""),
     "pack.remove": lambda d: _not_as_gm(d, name="empty"),

@@ -1,6 +1,6 @@
 """Listing, writing and removing the packs in a campaign's folder, for the server and the command line alike."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import tomlkit
@@ -10,7 +10,15 @@ from vtt_bridge.host.config.file import PACKS
 from vtt_bridge.host.data.names import check_name
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.loader.load import Drafts
-from vtt_bridge.host.loader.packs import Pack, check_count, pack_files, pack_reader, read_pack, read_pack_file
+from vtt_bridge.host.loader.packs import (
+    MOST_PACKS,
+    Pack,
+    check_count,
+    pack_files,
+    pack_reader,
+    read_pack,
+    read_pack_file,
+)
 from vtt_bridge.kernel.names import name_key
 from vtt_bridge.kernel.plugins.rules import Rules
 from vtt_bridge.kernel.values import Value
@@ -35,23 +43,33 @@ class Listing(Value):
     """The campaign's, in the order that they run."""
     bundled: list[Listed]
     """Those that come with the bridge."""
+    removed: list[Listed]
+    """The last 20 to have been removed from the campaign, and not added again."""
 
 
 def list_packs(folder: Path) -> Listing:
+    own = pack_files(folder)
+    removed = sorted((folder / REMOVED).glob("[!.~]*.toml"), key=lambda file: -file.lstat().st_ctime_ns)
     return Listing(
-        packs=list(_own(folder)),
+        packs=list(_read(own)),
+        removed=list(
+            _read({file.stem: file for file in [each for each in removed if each.stem not in own][:MOST_PACKS]})
+        ),
         bundled=[described(read_pack(name, text)) for name, text in pack_reader().bundled().items()],
     )
 
 
-def _own(folder: Path) -> Iterator[Listed]:
-    for name, file in pack_files(folder).items():
+def _read(files: Mapping[str, Path]) -> Iterator[Listed]:
+    for name, file in files.items():
         text = ""
         try:
             yield described(read_pack(name, text := read_pack_file(file)))
         except CampaignError as error:
-            mistake = str(error).replace(str(file), file.name)
-            yield Listed(name=name, title=name, about="", does=[], text=text, mistake=mistake)
+            yield unreadable(name, text, str(error).replace(str(file), file.name))
+
+
+def unreadable(name: str, text: str, mistake: str) -> Listed:
+    return Listed(name=name, title=name, about="", does=[], text=text, mistake=mistake)
 
 
 def described(pack: Pack) -> Listed:

@@ -58,6 +58,10 @@ class Shape:
             raise Mistake(f"in {of}, {no_such('name', name, self.members)}")
         return any_of(found)
 
+    def without(self, type: str) -> "Shape":
+        """The shape with no form of this JSON type."""
+        return Shape(tuple(form for form in self.forms if form[0]["type"] != type))
+
     @property
     def item(self) -> "Shape":
         """The shape of what an index finds."""

@@ -24,7 +24,7 @@ from vtt_plugins.contracts.pools import LEAST_WIDTH, Reading
 from vtt_plugins.contracts.wounds import Wounds
 
 # The stages that run once, for real. The others are also asked for odds, for previews, or several times over.
-_WITH_EFFECTS = (
+WITH_EFFECTS = (
     *("ore_hard_dice", "ore_damage", "ore_wound", "percentile_damage", "percentile_wound", "willpower_change"),
     *("healing_cure", "healing_recovery", "madness_stress", "madness_notches", "combat_defense", "environment_impact"),
 )
@@ -32,7 +32,7 @@ _SEEN_BY = "who may see the value so far"
 """A key among a stage's arguments, which all its implementations share."""
 
 
-def _is_stage(spec: Callable[..., None]) -> bool:
+def is_stage(spec: Callable[..., None]) -> bool:
     """The bridge's own stages say so. Another plugin's hook is taken for one if it has a value to adjust."""
     if is_built_in(spec):
         return (inspect.getdoc(spec) or "").startswith("Stage")
@@ -47,8 +47,8 @@ class Adjusting:
         specs = compiler.rules.specs
         hook = rule.on if rule.on in specs else name_key(rule.on)
         with compiler.source.at(*path, "on"):
-            if hook not in specs or not _is_stage(specs[hook]):
-                raise Mistake(no_such("stage", rule.on, (name for name, spec in specs.items() if _is_stage(spec))))
+            if hook not in specs or not is_stage(specs[hook]):
+                raise Mistake(no_such("stage", rule.on, (name for name, spec in specs.items() if is_stage(spec))))
         self._trigger = hook_trigger(specs[hook])
         self._value, self._shape = next(iter(self._trigger.shapes.items()))
         names = self._trigger.names(compiler, stage_value=self._value)
@@ -56,7 +56,7 @@ class Adjusting:
         self._effects = self._compile_effects(rule, hook, path) if rule.do else None
         if self._effects:
             names = self._effects.names.plus(**{self._value: names.roots[self._value]})
-        names = names._replace(may_roll=hook in _WITH_EFFECTS)
+        names = names._replace(may_roll=hook in WITH_EFFECTS)
         self._changes: list[tuple[list[str], list[Shape], Expression]] = []
         for keys, written in by_path(rule.set).items():
             members, shapes = [name_key(each) for each in split_at_dots(keys)], [self._shape]
@@ -78,9 +78,9 @@ class Adjusting:
         """The stage's value is still on its way to a sheet, so these may change only conditions and packs' fields."""
         compiler = self._compiler
         with compiler.source.at(*path, "do"):
-            if hook not in _WITH_EFFECTS:
+            if hook not in WITH_EFFECTS:
                 raise Mistake(
-                    f"{hook} is also worked out for odds; a rule can have effects on {', '.join(_WITH_EFFECTS)}"
+                    f"{hook} is also worked out for odds; a rule can have effects on {', '.join(WITH_EFFECTS)}"
                 )
         for index, each in enumerate(rule.do):
             names = [name_key(split_at_dots(keys)[0]) for keys in by_path(each.add | each.set)]

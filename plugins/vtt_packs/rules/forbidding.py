@@ -13,7 +13,7 @@ from vtt_packs.triggers import command_trigger, hook_trigger, is_unblockable
 
 _COMMAND = "before_command"
 _CAN_REFUSE = (_COMMAND, "before_action", "action_taken", "before_declaration", "ore_allowed", "percentile_chance")
-_SHORT_NAMES = {
+SHORT_NAMES = {
     "command": _COMMAND,
     "declaration": "before_declaration",
     "ore_roll": "ore_allowed",
@@ -30,12 +30,12 @@ class Forbidding:
         commands = {name: each.signature for name, each in rules.methods.items() if each.signature.makes_entry}
         self._method = on if on in commands else on.lower() if on.lower() in commands else None
         hooks = [each for each in _CAN_REFUSE if each in rules.specs]
-        self._hook = _COMMAND if self._method else _SHORT_NAMES.get(name_key(on), name_key(on))
+        self._hook = _COMMAND if self._method else SHORT_NAMES.get(name_key(on), name_key(on))
         with compiler.source.at(*path, "on"):
             if on.lower().startswith(("log.", "pack.")) or self._method == "choice.cancel":
                 raise Mistake(f"no pack can forbid {on}")
             if self._hook not in hooks:
-                short = [name for name, hook in _SHORT_NAMES.items() if hook in hooks]
+                short = [name for name, hook in SHORT_NAMES.items() if hook in hooks]
                 raise Mistake(no_such("thing to forbid", on, [*short, *hooks, *commands]))
         if self._method and self._method.startswith("action."):
             compiler.builds_on |= {self._method.split(".")[1]} & rules.builds_on.keys()

@@ -15,7 +15,7 @@ from vtt_bridge.host.loader.packs import Pack
 from vtt_bridge.host.loader.released import is_new
 from vtt_bridge.host.loader.sources import Classes, built_in_plugins, declared
 from vtt_bridge.kernel.names import merge_patch, name_key, unknown
-from vtt_bridge.kernel.plugins.rules import is_built_in
+from vtt_bridge.kernel.plugins.rules import Layer, is_built_in
 from vtt_protocol.values import JsonObject
 
 _SURELY_A_SLIP = 0.8
@@ -31,21 +31,17 @@ def merge_settings(
         for name, plugin in {**built_in_plugins(), **plugins}.items()
         for field in table_fields(settings_model(plugin))
     }
-    layers: list[Tables] = []
+    layers: list[Layer] = []
     origins: dict[str, str] = {}
-
-    def add(table: str, rows: Any) -> None:
-        section, _, key = table.partition(".")
-        layers.append({section: {key: rows}})
-
     for name, plugin in plugins.items():
         for each in declared(plugin, "table_rows"):
             if each.table not in fields:
                 raise CampaignError(f"in the plugin {name}, {unknown('table', each.table, fields)}")
-            add(each.table, each.rows)
+            layers.append(Layer("plugin", name, _under(each.table, each.rows)))
             origins.update({f"settings.{each.table}.{name_key(row)}": f"the plugin {name}" for row in each.rows})
-    layers += [pack.settings for pack in packs]
-    declared_columns = _merged([each.get(COLUMNS, {}) for each in (*layers, written)])
+    layers += [Layer("pack", pack.title, pack.settings) for pack in packs]
+    own = Layer("campaign", file.name, written)
+    declared_columns = _merged([each.settings.get(COLUMNS, {}) for each in (*layers, own)])
     try:
         columns = {} if own_table(COLUMNS, plugins) else read_columns(declared_columns, fields)
     except ValueError as error:
@@ -55,15 +51,20 @@ def merge_settings(
         if not csv.name.startswith((".", "~")):
             table = _table_for(csv, fields)
             sheet = _read_table(csv, fields[table], columns.get(table, {}))
-            add(table, sheet.rows)
+            layers.append(Layer("file", csv.name, _under(table, sheet.rows)))
             for path, line in sheet.lines.items():
                 origins.setdefault(f"settings.{table}.{path.partition('.')[0]}", f"{csv}, row {line}")
                 origins[f"settings.{table}.{path}"] = f"{csv}, row {line}"
-    layers.append(written)
-    merged = MergedSettings(file, _merged(layers), origins, columns, layers, [])
+    layers.append(own)
+    merged = MergedSettings(file, _merged([each.settings for each in layers]), origins, columns, layers, [])
     for table, field in fields.items():
         _check_removals(merged, table, field)
     return merged
+
+
+def _under(table: str, rows: Any) -> Tables:
+    section, _, key = table.partition(".")
+    return {section: {key: rows}}
 
 
 def _merged(layers: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
@@ -79,7 +80,7 @@ def _check_removals(merged: MergedSettings, table: str, field: TableField) -> No
     given = [
         (name_key(name), row)
         for layer in merged.layers
-        if isinstance(rows := layer.get(section, {}).get(key), Mapping)
+        if isinstance(rows := layer.settings.get(section, {}).get(key), Mapping)
         for name, row in rows.items()
     ]
     removed = {name for name, row in given if row is False}

@@ -31,7 +31,7 @@ def new_names(merged: MergedSettings, section: str, key: str, renamable: Renamab
     keys = {
         name_key(name): name_key(each)
         for layer in merged.layers
-        if isinstance(names := layer.get(section, {}).get(key), Mapping)
+        if isinstance(names := layer.settings.get(section, {}).get(key), Mapping)
         for each, name in names.items()
         if isinstance(name, str)
     }

@@ -17,6 +17,7 @@ from vtt_bridge.host.loader.sources import Classes, built_in_plugins
 from vtt_bridge.kernel.checking import explain
 from vtt_bridge.kernel.names import nearest, unknown
 from vtt_bridge.kernel.plugins.declarations import Plugin, Settings
+from vtt_bridge.kernel.plugins.rules import Layer
 from vtt_bridge.kernel.plugins.tables import Table
 from vtt_protocol.values import JsonObject
 
@@ -37,7 +38,7 @@ class MergedSettings(NamedTuple):
     """Where a row came from, by its path, if not from `file`."""
     columns: dict[str, JsonObject]
     """The added columns with their defaults, by table."""
-    layers: Sequence[Tables]
+    layers: Sequence[Layer]
     """What `tables` was merged from, lowest first."""
     warnings: list[str]
 

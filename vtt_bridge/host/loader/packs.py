@@ -55,6 +55,9 @@ class PackReader(Protocol):
     def template(self) -> str:
         """The text that a new pack starts from."""
 
+    def rule_vocabulary(self, rules: Rules) -> dict[str, Any]:
+        """What a rule can be built from in a campaign."""
+
 
 @cache
 def pack_reader() -> PackReader:

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from pydantic import TypeAdapter
 
 from vtt_bridge.kernel.names import name_key, unknown
-from vtt_bridge.kernel.plugins.declarations import Button
+from vtt_bridge.kernel.plugins.declarations import Button, Plugin
 from vtt_bridge.kernel.plugins.renaming import Renamed
 from vtt_bridge.kernel.plugins.tables import Table
 from vtt_bridge.kernel.state.documents import Kind
@@ -94,6 +94,14 @@ class Step(NamedTuple):
     answer: TypeAdapter[Any] | None
 
 
+class Layer(NamedTuple):
+    """The settings that one place gives: a plugin's rows, a pack, a CSV file, or the campaign's own file."""
+
+    kind: Literal["plugin", "pack", "file", "campaign"]
+    name: str
+    settings: Mapping[str, Mapping[str, Any]]
+
+
 @dataclass
 class Rules:
     """All that a campaign's plugins declare, indexed for running requests."""
@@ -112,6 +120,9 @@ class Rules:
     """The names of the kinds that each plugin declares."""
     events: dict[str, type[Event]] = field(default_factory=dict)
     tables: dict[str, Table] = field(default_factory=dict)
+    plugins: dict[str, Plugin] = field(default_factory=dict)
+    layers: Sequence[Layer] = ()
+    """Where the plugins' settings came from. Each wins over those before it."""
     sources: dict[str, str] = field(default_factory=dict)
     """Where each plugin came from, in running order."""
     builds_on: dict[str, set[str]] = field(default_factory=dict)

@@ -11,7 +11,7 @@ from vtt_bridge.host.loader.load import Drafts
 from vtt_bridge.kernel.notices import ReloadFailed
 from vtt_bridge.kernel.plugins.rules import Rules
 from vtt_bridge.server.campaigns.campaign import Campaign
-from vtt_bridge.server.campaigns.runner import Loader
+from vtt_bridge.server.campaigns.runner import Loader, Runner
 
 logger = logging.getLogger("vtt_bridge")
 
@@ -51,9 +51,13 @@ class Reloader:
         earlier, self._seen = self._seen, files
         return files == earlier != self._loaded
 
+    async def load(self, drafts: Drafts) -> Runner:
+        """Load the files with drafts in their place, on a thread of their own. Raises `CampaignError` for a mistake."""
+        return await self._loader.load(self.folder, drafts)
+
     async def try_out(self, drafts: Drafts) -> Rules:
-        """Load the files with drafts in their place, and change nothing. Raises `CampaignError` if they won't do."""
-        runner = await self._loader.load(self.folder, drafts)
+        """Like `load`, and also raise `CampaignError` if the campaign's data would not fit. It changes nothing."""
+        runner = await self.load(drafts)
         await self.campaign.check_fits(runner)
         return runner.rules
 

@@ -15,7 +15,7 @@ from vtt_bridge.kernel.request import check_role, read_params
 from vtt_bridge.kernel.values import Value, to_wire
 from vtt_bridge.server.log.work import Work
 from vtt_bridge.server.session.caller import Caller
-from vtt_bridge.server.session.methods import campaigns, connection, cues, packs, reads, tokens
+from vtt_bridge.server.session.methods import campaigns, connection, cues, packs, reads, tokens, trying
 from vtt_protocol.messages import Role
 from vtt_protocol.values import JsonObject
 
@@ -32,9 +32,11 @@ _METHODS: list[tuple[str, Role, Handler]] = [
     ("token.revoke", "gm", tokens.revoke),
     ("campaign.create", "gm", campaigns.create),
     ("campaign.configure", "gm", campaigns.configure),
+    ("campaign.settings", "gm", campaigns.settings),
     ("pack.list", "gm", packs.listing),
     ("pack.save", "gm", packs.save_pack),
     ("pack.remove", "gm", packs.remove_pack),
+    ("pack.try", "gm", trying.try_pack),
     ("overlay.cue", "gm", cues.cue),
 ]
 """Each method's name, the least role that may call it, and its function."""

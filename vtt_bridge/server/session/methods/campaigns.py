@@ -1,14 +1,20 @@
-"""Methods that change the data folder. A page may be on a stream, so their errors name no path on the server."""
+"""Methods that make a campaign, and read and change its settings.
+
+A page may be on a stream, so their errors name no path on the server.
+"""
 
 import logging
 
+from vtt_bridge.host.config.description import Description, describe_settings
 from vtt_bridge.host.config.editing import edited_config, write_config
 from vtt_bridge.host.config.file import CONFIG
 from vtt_bridge.host.data.names import check_name
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.loader.load import Drafts
+from vtt_bridge.kernel.request import NoParams
 from vtt_bridge.kernel.values import Value
 from vtt_bridge.new_campaign import create_campaign
+from vtt_bridge.server.campaigns.runner import run_plugins
 from vtt_bridge.server.session.caller import Caller
 from vtt_bridge.server.session.methods.saving import cannot, current_files, save, try_out
 from vtt_bridge.store.setting_aside import is_in_use
@@ -70,6 +76,12 @@ async def create(caller: Caller, params: NewCampaignParams) -> NewCampaign:
     token = await database.run(services.store.tokens.create_operator, name)
     came_to = services.address.at(*(caller.sender.socket.local_address or ())[:2])
     return NewCampaign(campaign=name, token=token, link=came_to.link(token, "gm"))
+
+
+async def settings(caller: Caller, params: NoParams) -> Description:
+    """Describe every setting and table: what it means, its value, its default, and what has set it."""
+    await current_files(caller)
+    return await caller.campaign.thread.run(run_plugins, None, describe_settings, caller.campaign.rules)
 
 
 async def configure(caller: Caller, params: ConfigureParams) -> JsonObject:
