@@ -5,6 +5,7 @@ import { openCampaign } from "./campaign.js";
 import { button, toggle } from "./controls.js";
 import { openSeats } from "./gm/seats.js";
 import { openStream } from "./gm/stream.js";
+import { openRules } from "./rules/rules.js";
 
 /** @param {import("./table.js").Table} table */
 export function header(table) {
@@ -27,8 +28,9 @@ export function header(table) {
     table.isGm &&
       h(
         "div",
-        "row",
+        "row wrap",
         toggle("Screen share", table.isSharing, (isOn) => table.share(isOn)),
+        !table.isSharing && button("Rules", () => openRules(table), { class: "small", key: "rules" }),
         !table.isSharing && button("Seats", () => openSeats(table), { class: "small", key: "seats" }),
         button(isPaused ? "Stream (paused)" : "Stream", () => openStream(table), { class: "small", key: "stream" }),
       ),
