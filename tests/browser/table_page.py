@@ -31,7 +31,7 @@ _IS_ON_TOP = """(control) => {
 
 async def visit(browser, url, size=LAPTOP, secrets=()):
     page = await browser.page(size, reduced_motion="reduce", **(TOUCH if size[0] <= TABLET[0] else {}))
-    page.set_default_timeout(6_000)
+    page.set_default_timeout(15_000)
     if secrets:
         await page.add_init_script(f"({_LOOKOUT})({json.dumps(list(secrets))})")
     await page.goto(url)

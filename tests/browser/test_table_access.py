@@ -8,9 +8,9 @@ from playwright.async_api import expect
 
 from tests.browser import table_page as ui
 from tests.browser.table_page import button, dialog, field, press, sit, told
-from tests.support.browser import address
+from tests.support.browser import PHONE, address
 
-NARROW = (320, 568)
+NARROWEST = {"width": 320, "height": 568}
 MARKUP = "<img src=x onerror=alert(1)>"
 LONG = "W" * 60
 AXE = """async () => {
@@ -27,7 +27,7 @@ OVERFLOW = """() => [...(document.querySelector("dialog[open]") ?? document.body
     .map((each) => `overflow: ${each.outerHTML.slice(0, 80)}`).slice(0, 4)"""
 
 
-@pytest.mark.parametrize("size", [ui.SMALL_LAPTOP, ui.TABLET, NARROW], ids=["laptop", "tablet", "narrow"])
+@pytest.mark.parametrize("size", [ui.SMALL_LAPTOP, ui.TABLET, PHONE], ids=["laptop", "tablet", "phone"])
 async def test_every_screen_is_accessible_and_fits_whatever_the_names(browser, host, table, size):
     skills = {"__proto__": {"stat": "mind", "dice": 1}, LONG: {"stat": "body", "dice": "2d+1wd"}}
     powers = {LONG: {"dice": 4, "attacks": 1}}
@@ -41,7 +41,12 @@ async def test_every_screen_is_accessible_and_fits_whatever_the_names(browser, h
     page, faults = await ui.visit(browser, address(host), size), {}
 
     async def check(screen):
-        for fault in await page.evaluate(OVERFLOW) + await page.evaluate(AXE):
+        found = await page.evaluate(OVERFLOW) + await page.evaluate(AXE)
+        if size == PHONE:
+            await page.set_viewport_size(NARROWEST)
+            found += await page.evaluate(OVERFLOW)
+            await page.set_viewport_size({"width": size[0], "height": size[1]})
+        for fault in found:
             faults.setdefault(fault, screen)
 
     async def tab(name):

@@ -1,11 +1,13 @@
 """The table page's forms: the editor, real dice, and those made for any method."""
 
+import re
 from pathlib import Path
 
 from playwright.async_api import expect
 
 from tests.browser import table_page as ui
 from tests.browser.table_page import button, dialog, field, fill, group, press, send, sheet, sit, told
+from vtt_bridge.server.web.files import CLIENTS
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "plugins"
 OPEN_AND_SEND = "(opener) => { opener.click(); document.querySelector('dialog form').requestSubmit(); }"
@@ -244,3 +246,10 @@ async def test_a_renamed_stat_is_labelled_on_the_sheet_and_in_forms(browser, hos
     await ui.close(gm)
     await press(gm, "Edit")
     await expect(field(dialog(gm), "Might")).to_have_value("4d")
+
+
+def test_the_table_page_names_no_game():
+    words = re.compile(r"\b(ore|percentile|madness|willpower|wiggle|shock|killing|combat|wounds)\b", re.IGNORECASE)
+    files = [file for folder in ("table", "parts") for file in (CLIENTS / folder).rglob("*.js")]
+    assert len(files) > 50
+    assert {file.name: found for file in files if (found := words.findall(file.read_text(encoding="utf-8")))} == {}

@@ -4,7 +4,7 @@ import random
 
 from playwright.async_api import expect
 
-from tests.browser.table_page import button, dialog, field, press, sit
+from tests.browser.table_page import button, dialog, field, fill, press, sit
 from tests.plugins.imports.files import sample
 
 
@@ -20,7 +20,7 @@ async def test_a_gm_imports_after_seeing_the_plan_and_exports(host, table, brows
     await choose(b"%PDF-1.7")
     await expect(dialog(page)).to_contain_text("The file is a PDF")
     await choose(json.dumps(actor).encode("utf-16"))
-    await ui.fill(dialog(page), played_by=["p1"])
+    await fill(dialog(page), played_by=["p1"])
     for words in ("played by p1", "Create <b>Anvil</b>", "Steel Girder", "Skills: brawling 3d", "it is not equipped"):
         await expect(dialog(page)).to_contain_text(words)
     assert (await table.gm.call("character.list"))["characters"] == []

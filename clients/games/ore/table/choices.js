@@ -34,12 +34,8 @@ function diceButton(faces, label, press, props = {}, caption = false) {
     faces.length > 1 ? "group set" : "group loose",
     faces.map((face) => h("span", "die", face)),
   );
-  return button([h("span", "dice", dice), caption && h("small", {}, caption)], press, {
-    class: "dice-button",
-    key: label,
-    "aria-label": label,
-    ...props,
-  });
+  const shown = h("span", { class: "dice", "aria-hidden": true }, dice, caption && h("small", {}, caption));
+  return button([shown, h("span", "unseen", label)], press, { class: "dice-button", key: label, ...props });
 }
 
 /** @param {DiceSet} set @param {() => unknown} press @param {{ isBest?: boolean, isChosen?: boolean }} state */
