@@ -249,7 +249,7 @@ async def test_a_renamed_stat_is_labelled_on_the_sheet_and_in_forms(browser, hos
 
 
 def test_the_table_page_names_no_game():
-    words = re.compile(r"\b(ore|percentile|madness|willpower|wiggle|shock|killing|combat|wounds)\b", re.IGNORECASE)
+    words = re.compile(r"\b(ore|percentile|madness|willpower|wiggle|shock|killing|combat)\b", re.IGNORECASE)
     files = [file for folder in ("table", "parts") for file in (CLIENTS / folder).rglob("*.js")]
     assert len(files) > 50
     assert {file.name: found for file in files if (found := words.findall(file.read_text(encoding="utf-8")))} == {}

@@ -101,7 +101,7 @@ export function locationPicker(known, chosen, onPick) {
 
 /** @param {Boxes} location */
 function boxesView({ boxes, shock, killing }) {
-  if (boxes > MOST_BOXES_DRAWN) return h("span", "boxes", `${shock} Shock, ${killing} Killing of ${boxes}`);
+  if (boxes > MOST_BOXES_DRAWN) return h("span", {}, `${shock} Shock, ${killing} Killing of ${boxes}`);
   const mark = (/** @type {number} */ at) =>
     at < killing ? "box killing" : at < killing + shock ? "box shock" : "box";
   return h(

@@ -63,7 +63,7 @@ function conditions(table, character) {
   const penalties = Object.values(table.documents.get("daze", id)?.penalties ?? {}).map(Number);
   /** @type {Record<string, Partial<Effect>>} */
   const known = {
-    burning: { words: "On fire", remedies: extinguishers(table, character) },
+    burning: { words: "On fire", remedies: extinguisher(table, character) },
     dead: { remedies: stayAlive },
     clinging_to_life: { words: "Dying, and holding on for this round", remedies: stayAlive },
     unconscious: { remedies: !isDying && spend("willpower.wake_up", "Try to wake up", roll) },
@@ -78,17 +78,11 @@ function conditions(table, character) {
     .map(([condition, effect]) => ({ condition, words: titled(condition), ...effect }));
 }
 
-/** The burning character may try, or else one of this player's may. A GM can also just end it. @param {Table} table @param {Character} character */
-function extinguishers(table, character) {
+/** The burning character may try, or else another of this player's may. @param {Table} table @param {Character} character */
+function extinguisher(table, character) {
   const helper = helperOf(table, character);
-  const target = character.id;
-  return [
-    helper &&
-      remedy(table, "burn.extinguish", "Put it out", () =>
-        roll(table, "burn.extinguish", { target, character: helper.id }),
-      ),
-    table.isGm && remedy(table, "burn.extinguish", "It goes out", () => act(table, "burn.extinguish", { target })),
-  ];
+  const swat = () => roll(table, "burn.extinguish", { target: character.id, character: helper?.id });
+  return helper && remedy(table, "burn.extinguish", "Put it out", swat);
 }
 
 /** Who this seat would have help a character: itself, or another that the seat plays. @param {Table} table @param {Character} character */
