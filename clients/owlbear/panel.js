@@ -50,6 +50,7 @@ export class Panel {
     this.#links = new Links(table, shared);
     this.#character = shared.state.recent[0];
     table.showSheet = this.#choose;
+    for (const game of table.games) game.start?.(table);
     const panes = [this.#prompts, this.#side, this.#sheet, new Feed(table).element];
     this.#main = h("main", "table", panes, roller(table), latest(table));
     document.body.replaceChildren(this.#top, this.#trouble, this.#bar, notices, this.#main, this.#tabs);

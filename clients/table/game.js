@@ -20,6 +20,7 @@
  * @property {(table: Table, character: Character) => SheetAreas} sheet Draws whichever of its parts a character has.
  * @property {(table: Table, character: Character) => Effect[]} effects
  * @property {(table: Table, character: Character, params: Fields) => void} compose Starts a roll from its params.
+ * @property {(table: Table) => void} [start] Called once by a page that is played on.
  * @property {(table: Table) => Child[]} [reminders] For the top of the page, outside a fight.
  * @property {(choice: Choice, answer: (value: unknown) => unknown) => Child} [choiceView] A better way to answer.
  * @property {(choice: Choice, answer: unknown) => string | undefined} methodRolledBy The roll that an answer makes.

@@ -8,6 +8,8 @@ import { followUpgrades } from "./upgrades.js";
 
 const table = new Table(new URL("ws", location.href).href.replace(/^http/, "ws"), GAMES);
 
+for (const game of GAMES) game.start?.(table);
+
 function join() {
   const token = takeToken();
   if (token) table.join(token);

@@ -3,6 +3,7 @@
 import { openMethod } from "../../../table/forms/method.js";
 import { ORE } from "../look.js";
 import { choiceView, methodRolledBy } from "./choices.js";
+import { watchTurns } from "./declaring.js";
 import { effects } from "./effects.js";
 import { FIGHTS } from "./fight.js";
 import { FORMS } from "./forms.js";
@@ -42,6 +43,7 @@ export const ORE_CONTROLS = {
   handles: ["ore.roll", "ore.attack", "miracle.use", "contest.roll", "willpower.shake_off"],
   glossary: GLOSSARY,
   forms: FORMS,
+  start: watchTurns,
   fights: FIGHTS,
   sheet,
   effects,

@@ -4,6 +4,7 @@ import { characterOf, isDown } from "../../../parts/characters.js";
 import { roundsIn } from "../../../parts/rounds.js";
 import { inPlainWords, notify } from "../../../table/notices.js";
 import { secrecy } from "../../../table/rolling.js";
+import { keepForTab, ofTab } from "../../../table/saved.js";
 import { send } from "../../../table/sending.js";
 import { toldOf } from "./round-log.js";
 
@@ -11,10 +12,9 @@ import { toldOf } from "./round-log.js";
 /** @import { Place } from "../../../parts/rounds.js" */
 /** @import { Table } from "../../../table/table.js" */
 
-/** By fighter. @type {Map<string, { round: number, params: Fields }>} */
-const held = new Map();
+/** By fighter. A phone may reload the page while its owner waits. @type {Map<string, { round: number, params: Fields }>} */
+const held = new Map(ofTab("declarations"));
 let sending = Promise.resolve();
-let isWatching = false;
 
 /** The round with all that this seat knows of, even on a shared screen. @param {Table} table */
 export function wholeRound(table) {
@@ -38,16 +38,24 @@ export function isHeld(id) {
 
 /** @param {Table} table @param {string} id */
 export function withdraw(table, id) {
-  held.delete(id);
-  table.changed();
+  if (held.delete(id)) keep(table);
 }
 
 /** Declare for a fighter as soon as it is its turn. @param {Table} table @param {string} id @param {Fields} params */
 export function declareInTurn(table, id, params) {
   held.set(id, { round: wholeRound(table)?.round ?? 0, params: { ...params, ...secrecy() } });
-  if (!isWatching) table.watch(() => held.size && sendHeld(table, false));
-  isWatching = true;
+  keep(table);
+}
+
+/** @param {Table} table */
+function keep(table) {
+  keepForTab("declarations", [...held]);
   table.changed();
+}
+
+/** From now on, send each when its turn comes. @param {Table} table */
+export function watchTurns(table) {
+  table.watch(() => held.size && table.isReady && sendHeld(table, false));
 }
 
 /** Send those that are due, or all of them, in the order of declaring. @param {Table} table @param {boolean} isAll */
