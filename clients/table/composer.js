@@ -72,7 +72,7 @@ export function openComposer(table, { id, name }, title, view, request) {
     render(outlook, missing ? h("p", "hint", `${missing}.`) : odds && oddsView(table, id, odds));
     render(tip, tipFor(table, outlook.textContent ?? ""));
     // The choice of secrecy may have scrolled out of view.
-    sender.textContent = [verb, secrecy().visibility].filter(Boolean).join(", ");
+    sender.textContent = [verb, secrecy(params.visibility).visibility].filter(Boolean).join(", ");
   };
   const stop = table.watch(draw);
   const dialog = openDialog(`${title}: ${name}`, form);

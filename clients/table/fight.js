@@ -66,7 +66,7 @@ export function fightPanels(table, choose) {
         { class: "cast", "aria-label": "Fighters" },
         order.map((place) => placeView(place, fights.fighter(table, round, place), choose)),
       ),
-      table.catalog.isOpen(`${family}.end`) && upkeep(table, family),
+      table.catalog.isOpen(`${family}.end`) && upkeep(table, fights),
     );
   });
 }
@@ -89,8 +89,8 @@ function placeView({ character, state }, { control, detail }, choose) {
   );
 }
 
-/** @param {Table} table @param {string} family */
-function upkeep(table, family) {
+/** @param {Table} table @param {FightControls} fights */
+function upkeep(table, { family, rollsToJoin = false }) {
   const end = async () => {
     const consequence = "The order, and anything declared or rolled that has not resolved, are dropped. Wounds stay.";
     if (await confirmed("End the fight?", consequence, "End it")) await act(table, `${family}.end`);
@@ -100,7 +100,8 @@ function upkeep(table, family) {
     const title = `${verb} fighters`;
     const isFighting = (/** @type {string} */ id) => Boolean(table.documents.get(`${family}.fighter`, id));
     const fits = (/** @type {{ id: string }} */ { id }) => isFighting(id) === (method === "leave");
-    const open = () => openMethod(table, `${family}.${method}`, {}, {}, { title, verb, rolls: false, fits });
+    const open = () =>
+      openMethod(table, `${family}.${method}`, {}, {}, { title, verb, rolls: rollsToJoin && method === "join", fits });
     return button(verb, open, { class: "small", "aria-label": title, key: verb });
   };
   return h(

@@ -47,6 +47,7 @@
 /**
  * @typedef {object} FightControls
  * @property {string} family The prefix of the fight's methods.
+ * @property {boolean} [rollsToJoin] Starting or joining may roll for the order, and so takes the choice of secrecy.
  * @property {(table: Table, round: Round) => Child} steps The GM's buttons that move it on.
  * @property {(table: Table, round: Round, place: Place) => { control: Child, detail?: Child }} fighter
  * @property {(table: Table, round: Round) => Place[]} awaited

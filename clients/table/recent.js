@@ -28,6 +28,11 @@ export function takesBack({ events }) {
   return events.some(({ type }) => type === "log.undone" || type === "log.rewound");
 }
 
+/** Whether an entry's events are old ones, which were secret at the time. @param {Entry} entry */
+function retells({ events }) {
+  return events.some(({ type }) => type === "log.revealed");
+}
+
 export class Recent {
   /** Oldest first. @type {Entry[]} */
   #entries = [];
@@ -58,7 +63,7 @@ export class Recent {
   stretches(begins, count) {
     if (!this.#standing) {
       const undone = undoneAmong(this.#entries);
-      this.#standing = this.#entries.filter((entry) => !undone.has(entry.seq) && !takesBack(entry));
+      this.#standing = this.#entries.filter((entry) => !undone.has(entry.seq) && !takesBack(entry) && !retells(entry));
     }
     const found = [];
     let end = this.#standing.length;

@@ -50,7 +50,7 @@ export function roller(table) {
     },
     (view) => render(odds, view),
   );
-  const again = button("Roll again", () => lastRoll(table)?.());
+  const again = button("Roll again", () => lastRoll(table)?.repeat());
   const save = button(
     "Save",
     () => {

@@ -11,6 +11,7 @@ import { act, send } from "./sending.js";
 
 export const TYPING = { autocomplete: "off", autocapitalize: "off", spellcheck: "false", enterkeyhint: "send" };
 
+/** The strictest comes last. */
 const VISIBILITIES = /** @type {[string, string][]} */ ([
   ["public", "Public"],
   ["private", "Private"],
@@ -64,14 +65,21 @@ export function rollControls(table) {
   return { switches: [visibility, realDice], faces, remove };
 }
 
-/** The chosen secrecy alone, for a request that rolls later. @returns {Fields} */
-export function secrecy() {
-  return chosen.visibility === "public" ? {} : { visibility: chosen.visibility };
+/**
+ * The chosen secrecy, as params.
+ * @param {string} [floor] That of what is being repeated or changed. The stricter of the two holds.
+ * @returns {Fields}
+ */
+export function secrecy(floor) {
+  const [visibility] = VISIBILITIES.filter(([each]) => each === floor || each === chosen.visibility).at(-1) ?? [
+    "public",
+  ];
+  return visibility === "public" ? {} : { visibility };
 }
 
-/** The chosen secrecy, and any real dice. @returns {Fields} */
-export function rollOptions() {
-  return { ...secrecy(), ...(chosen.hasRealDice && chosen.faces.trim() && { dice: numbersIn(chosen.faces) }) };
+/** The chosen secrecy, and any real dice. @param {string} [floor] @returns {Fields} */
+export function rollOptions(floor) {
+  return { ...secrecy(floor), ...(chosen.hasRealDice && chosen.faces.trim() && { dice: numbersIn(chosen.faces) }) };
 }
 
 /** Turn real dice as people read them, such as Fudge dice's signs, into faces. @param {Table} table @param {string} method @param {Fields} params */
@@ -92,24 +100,32 @@ export function spendDice(typed = chosen.faces) {
 /** Send a button's request that rolls, and tell the user if it fails. @param {Table} table @param {string} method @param {Fields} params */
 export async function roll(table, method, params) {
   const typed = chosen.faces;
-  return act(table, method, withFaces(table, method, { ...rollOptions(), ...params }), () => spendDice(typed));
+  return act(table, method, withFaces(table, method, { ...params, ...rollOptions(params.visibility) }), () =>
+    spendDice(typed),
+  );
 }
 
 /** The same for a form, which shows a failure itself. @param {Table} table @param {string} method @param {Fields} params */
 export async function sendRoll(table, method, params) {
   const typed = chosen.faces;
-  await send(table, method, withFaces(table, method, { ...rollOptions(), ...params }));
+  await send(table, method, withFaces(table, method, { ...params, ...rollOptions(params.visibility) }));
   spendDice(typed);
 }
 
-/** Note a roll for "Roll again", which gives it fresh dice. @param {Table} table @param {string} method @param {Fields} params */
+/** Note a roll, so that it can be made again with fresh dice. @param {Table} table @param {string} method @param {Fields} params */
 export function rememberRoll(table, method, { dice, ...params }) {
-  keepForTab(`last roll.${table.identity}`, { method, params: { ...secrecy(), ...params } });
+  const request = { method, params: { ...params, ...secrecy(params.visibility) } };
+  for (const which of ["", `${method} ${params.character}`])
+    keepForTab(`last roll.${table.identity}.${which}`, request);
   table.changed();
 }
 
-/** Repeats this tab's last roll, if it has made one: at least as secretly as before. @param {Table} table */
-export function lastRoll(table) {
-  const last = ofTab(`last roll.${table.identity}`);
-  return last && (() => roll(table, last.method, { ...last.params, ...secrecy() }));
+/**
+ * The last roll that this tab made, if any.
+ * @param {Table} table @param {[string, string] | []} which A method and a character, for the last such.
+ * @returns {{ params: Fields, repeat: () => unknown } | undefined}
+ */
+export function lastRoll(table, ...which) {
+  const { method, params } = ofTab(`last roll.${table.identity}.${which.join(" ")}`) ?? {};
+  return method && { params, repeat: () => roll(table, method, params) };
 }

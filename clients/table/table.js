@@ -5,7 +5,7 @@ import { characterOf, charactersIn } from "../parts/characters.js";
 import { Catalog } from "./catalog.js";
 import { Lookups } from "./lookups.js";
 import { inPlainWords, notify } from "./notices.js";
-import { Recent, takesBack } from "./recent.js";
+import { Recent } from "./recent.js";
 import { keepSharing, wasSharing } from "./saved.js";
 
 /** @import { Entry, Fields, Status, Welcome } from "../js/types.js" */
@@ -77,7 +77,8 @@ export class Table {
     mirror.on("change", (entry, { missed }) => {
       this.#hasDocuments = true;
       if (mirror === this.documents) for (const follower of this.#followers) follower(entry, !missed);
-      if (!entry || entry.changes.length || takesBack(entry)) this.changed();
+      // The view of a fight also goes by what is announced, which need not change any document that this seat has.
+      if (!entry || entry.changes.length || this.games.some((game) => game.fight(mirror, () => false))) this.changed();
     });
     const changed = () => this.changed();
     return { client, mirror, recent: new Recent(client, mirror, changed), lookups: new Lookups(client, changed) };

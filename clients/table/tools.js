@@ -62,9 +62,14 @@ function fightStarter(table, game, namesGame) {
   const title = namesGame ? `Start a fight: ${table.catalog.titleOf(game.systems[0])}` : "Start a fight";
   const party = table.characters().filter(({ system, owner }) => owner && table.gameOf(system) === game);
   const characters = party.map(({ id }) => id);
-  return button(title, () => openMethod(table, method, {}, { characters }, { title, verb: "Start", rolls: false }), {
-    key: title,
-  });
+  return button(
+    title,
+    () =>
+      openMethod(table, method, {}, { characters }, { title, verb: "Start", rolls: Boolean(game.fights.rollsToJoin) }),
+    {
+      key: title,
+    },
+  );
 }
 
 /** A form for every method, the campaign's own first. @param {Table} table */

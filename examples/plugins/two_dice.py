@@ -44,8 +44,8 @@ SHEET = SheetPart(
     if_shown,
     systems=(SYSTEM,),
     system_title="Two Dice",
-    title="Stats",
-    place="main",
+    page_title="Stats",
+    page_place="main",
     drawn_as={"hit_points": "counter"},
 )
 

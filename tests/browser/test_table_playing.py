@@ -83,7 +83,7 @@ async def test_pressing_the_sheet_does_what_the_phase_calls_for(browser, host, t
     ann = await sit(browser, host, "p1", PHONE)
 
     await press(sheet(ann), "Dodge, +1d")
-    await send(ann, "Declare on my turn")
+    await send(ann, "Declare")
     await ann.reload()
     await expect(prompts(ann)).to_contain_text("declared on your turn")
     assert ("combat.plan", "ann") not in await table.gm.documents()

@@ -197,7 +197,6 @@ async def test_a_focus_shift_shows_and_ends_and_a_turn_is_the_right_fighters(bro
     await expect(sheet(uma)).not_to_contain_text("Focus shift: +20")
 
     await table.gm.call("turns.start", characters=["uma", "cop", "lurker"])
-    await table.gm.call("percentile.attack", character="uma", target="cop", dice=[9, 8])
     await expect(ui.prompts(uma)).to_contain_text("your turn")
     await press(gm, "Next turn")
     await expect(fight(gm)).to_contain_text("Waiting for Lurker")
@@ -206,4 +205,37 @@ async def test_a_focus_shift_shows_and_ends_and_a_turn_is_the_right_fighters(bro
         await table.gm.call("turns.next")
     host.dice.script = [1, 2]
     await press(ui.prompts(uma), "Same as last round")
-    await told(gm, "12: success")
+    await told(gm, "12: success. (chance 50")
+
+
+async def test_a_changed_declaration_is_redrawn_and_stays_as_secret_as_it_was(browser, host, table):
+    await start_fight(table)
+    shot = {"target": "ann", "weapon": "pistol", "location": "head"}
+    blind = await table.gm.call("combat.declare", character="guard1", **shot, visibility="blind")
+    gm, ann = await sit(browser, host, "gm"), await sit(browser, host, "p1")
+
+    await press(ann, "Attack with fists")
+    await press(dialog(ann), "Guard 1")
+    await send(ann, "Declare")
+    await field(ann, "Who sees your rolls").select_option(label="Private")
+    await table.gm.call("combat.declare", character="guard2", action="dodge")
+    await told(gm, "Ann will attack")
+    await told(gm, "private")
+    await table.gm.call("combat.declare", character="guard2", action="block")
+    await expect(fight(ann)).to_contain_text("will block")
+
+    await gm.get_by_role("switch", name="Screen share").click()
+    await press(gm, "Change for Guard 1")
+    await expect(dialog(gm).locator("[aria-pressed=true]")).to_have_text(["Usual weapon"] * 2)
+    await press(dialog(gm), "Dodge")
+    await send(gm, "Declare, blind")
+    await table.gm.call("log.reveal", seq=blind["seq"])
+    await told(ann, "Guard 1 will attack Ann")
+    await expect(fight(ann)).not_to_contain_text("called shot")
+
+    for _ in range(4):
+        await table.gm.call("combat.next")
+    await press(ui.prompts(ann), "Same as last round")
+    await expect(ui.prompts(ann)).to_contain_text("declared on your turn")
+    await table.gm.call("combat.next")
+    await expect(ann.get_by_role("alert")).to_contain_text("your declaration was not sent")

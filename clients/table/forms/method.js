@@ -40,7 +40,7 @@ export function openMethod(table, name, fixed = {}, initial = {}, shown = {}) {
   if (!method) return;
   const schema = askedFor(table, method, fixed);
   // A command that does not say may well roll, and a secret roll must never be made in the open by mistake.
-  const options = (shown.rolls ?? method.button?.rolls ?? method.isCommand) ? rollOptions() : {};
+  const options = (shown.rolls ?? method.button?.rolls ?? method.isCommand) ? rollOptions(initial.visibility) : {};
   const draft = draftOf(table, name, fixed, initial);
   const start = { ...initial, ...draft.saved, ...options };
   /** @type {() => Fields} */

@@ -54,7 +54,7 @@ class Field(ABC):
             pydantic.create_model("PackField", __base__=Value, **fields),
             _SEEN_BY[spec.seen_by],
             systems=(spec.system,) if spec.system else (),
-            edit=spec.edit,
+            edited_by=spec.edit,
             field=self,
         )
 

@@ -49,4 +49,4 @@ class Look(Value):
     """A small portrait. It is a png, jpeg, webp or gif, as a base64 data URL of up to 40,000 characters."""
 
 
-LOOK = SheetPart("sheet.look", Look, viewers_of, edit="owner")
+LOOK = SheetPart("sheet.look", Look, viewers_of, edited_by="owner")

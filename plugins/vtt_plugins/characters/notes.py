@@ -41,8 +41,8 @@ class SavedRolls(Value):
 
 
 WRITINGS: tuple[SheetPart[Any], ...] = (
-    SheetPart("sheet.notes", Notes, owner_of, title="Notes", edit="owner"),
-    SheetPart("sheet.gm_notes", GmNotes, gms_about, title="GM's notes"),
-    SheetPart("sheet.saved_rolls", SavedRolls, owner_of, edit="owner"),
+    SheetPart("sheet.notes", Notes, owner_of, page_title="Notes", edited_by="owner"),
+    SheetPart("sheet.gm_notes", GmNotes, gms_about, page_title="GM's notes"),
+    SheetPart("sheet.saved_rolls", SavedRolls, owner_of, edited_by="owner"),
 )
 """A sheet has none of these until it is written, and each gives way to a campaign's own field of its name."""

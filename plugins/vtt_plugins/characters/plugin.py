@@ -45,7 +45,7 @@ def _check_owner_edits(tx: Transaction, params: UpdateParams) -> None:
 
 def _described(tx: Transaction, part: SheetPart[Any]) -> dict[str, Any]:
     """A part's JSON schema, with what a page needs to draw it."""
-    drawing = {"title": part.title, "place": part.place, "drawn_as": dict(part.drawn_as)}
+    drawing = {"title": part.page_title, "place": part.page_place, "drawn_as": dict(part.drawn_as)}
     return {**part.model.model_json_schema(), "x-part": {**drawing, "owner_edits": sheets.is_open_to_owner(tx, part)}}
 
 
@@ -127,7 +127,8 @@ class CharactersPlugin(Plugin, Characters):
         text = f"{character.name}: {', '.join(map(spoken, values))} set."
         tx.emit(messages.Updated(character=character.id, values=values), text)
         tx.put(IDENTITY, character.id, Identity(name=given.pop("name", character.name), system=character.system))
-        sheets.write_sheet(tx, self.get(tx, character.id), tx.more_params)
+        by_owner = tx.players_edit and tx.seat.role == "player"
+        sheets.write_sheet(tx, self.get(tx, character.id), tx.more_params, by_owner=by_owner)
         roster.change_subject(tx, self.get(tx, character.id), given)
         return sheets.read_sheet(tx, self.get(tx, character.id))
 

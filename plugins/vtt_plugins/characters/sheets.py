@@ -36,7 +36,7 @@ def parts_among(kinds: Sequence[Kind[Any]], system: str) -> list[SheetPart[Any]]
 
 def is_open_to_owner(tx: Transaction, part: SheetPart[Any]) -> bool:
     """Whether a character's owner may set this part's fields."""
-    return part.edit == "owner" or (part.edit == "players_edit" and tx.players_edit)
+    return part.edited_by == "owner" or (part.edited_by == "players_edit" and tx.players_edit)
 
 
 def read_sheet(tx: Transaction, character: Character) -> dict[str, Any]:
@@ -49,7 +49,7 @@ def read_sheet(tx: Transaction, character: Character) -> dict[str, Any]:
     return sheet
 
 
-def write_sheet(tx: Transaction, character: Character, given: Mapping[str, Any]) -> None:
+def write_sheet(tx: Transaction, character: Character, given: Mapping[str, Any], *, by_owner: bool = False) -> None:
     """Lay the given fields over the sheet, start any part that it lacks, and let the plugins follow up."""
     own = parts(tx, character.system)
     fields = [name for part in own for name in part.model.model_fields]
@@ -64,12 +64,12 @@ def write_sheet(tx: Transaction, character: Character, given: Mapping[str, Any])
         if patch or (before[part] is None and part not in WRITINGS):
             base = before[part] or _start(tx, character, part, given)
             tx.put(part, character.id, _patched(base, patch))
-    tx.collect(sheet_changed, character=character, edit=SheetEdit(given, before.get))
+    tx.collect(sheet_changed, character=character, edit=SheetEdit(given, before.get, by_owner))
 
 
 def copy_sheet(tx: Transaction, source: Character, copy: Character) -> None:
     """Copy a sheet, but for its conditions, which may run on the original's timers, and any notes of its player's."""
-    left_out = [CONDITIONS, *(part for part in WRITINGS if source.owner and part.edit == "owner")]
+    left_out = [CONDITIONS, *(part for part in WRITINGS if source.owner and part.edited_by == "owner")]
     values = [tx.get(part, source.id) for part in parts(tx, source.system) if part not in left_out]
     write_sheet(tx, copy, {name: field for value in values if value for name, field in value.model_dump().items()})
 

@@ -171,12 +171,12 @@ class CombatPlugin(Plugin, Combat):
         return rounds.progress(tx)
 
     @query("combat.queue")
-    def _queue(self, tx: Transaction) -> Queue:
+    def _queue_query(self, tx: Transaction) -> Queue:
         """Get the actions that have yet to resolve, in their order, each with the set that it would use."""
         return queue(tx, list(reversed(in_order(tx))), self.settings)
 
     @query("combat.odds", role="player")
-    def _odds(self, tx: Transaction, params: Declaration) -> odds.Outlook:
+    def _odds_query(self, tx: Transaction, params: Declaration) -> odds.Outlook:
         """Get the pool that a declaration would roll, and its odds, in a round or outside one."""
         fighter = tx.use(Characters).actor(tx, params.character)
         return odds.outlook(tx, fighter, plans.make_plan(tx, fighter, params, None, self.settings), self.settings)

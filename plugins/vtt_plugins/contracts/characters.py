@@ -37,13 +37,13 @@ class SheetPart(Kind[V]):
     """Other plugins' parts that those systems get too, started in this order."""
     system_title: str = field(default="", kw_only=True)
     """What people call those systems, such as "Wild Talents"."""
-    title: str = field(default="", kw_only=True)
+    page_title: str = field(default="", kw_only=True)
     """The heading over its fields on the table page."""
-    place: Literal["top", "main", "side"] = field(default="side", kw_only=True)
+    page_place: Literal["top", "main", "side"] = field(default="side", kw_only=True)
     """Where it goes on the page's sheet: across the top, with what is rolled, or with the character's state."""
     drawn_as: Mapping[str, _Drawing] = field(default_factory=dict, kw_only=True)
     """How the page draws some of its fields. The rest go by their types."""
-    edit: _Editors = field(default="gm", kw_only=True)
+    edited_by: _Editors = field(default="gm", kw_only=True)
     """Who may set its fields: GMs alone, the character's "owner" too, or the owner if `players_edit` is on."""
 
     def __post_init__(self) -> None:
@@ -52,8 +52,10 @@ class SheetPart(Kind[V]):
         for name, drawing in self.drawn_as.items():
             if name not in self.model.model_fields or drawing not in get_args(_Drawing):
                 raise ValueError(f"drawn_as takes a field of the part, and one of {', '.join(get_args(_Drawing))}")
-        if self.edit not in get_args(_Editors) or self.place not in ("top", "main", "side"):
-            raise ValueError(f"edit is one of {', '.join(get_args(_Editors))}, and place one of top, main, side")
+        if self.edited_by not in get_args(_Editors) or self.page_place not in ("top", "main", "side"):
+            raise ValueError(
+                f"edited_by is one of {', '.join(get_args(_Editors))}, and page_place one of top, main, side"
+            )
 
     def of(self, tx: Transaction, character: str) -> V:
         """This part of a sheet. A character who is older than the part has its defaults."""
@@ -120,6 +122,8 @@ class SheetEdit:
     """The fields as they were sent."""
     before: Callable[[SheetPart[Any]], Any]
     """Gives a part as it was, or None for a new character."""
+    _is_by_owner: bool = False
+    """A player typed it, as `players_edit` allows."""
 
 
 def sheet_start(tx: Transaction, character: Character, part: SheetPart[Any], given: Mapping[str, Any]) -> None:

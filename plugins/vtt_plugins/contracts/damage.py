@@ -144,7 +144,7 @@ class Gear(Value):
     """What the character wears. Give a row of the armour table, or ratings such as {"lar": 2}, or a list."""
 
 
-GEAR = SheetPart("sheet.gear", Gear, owner_of, systems=(SYSTEM,), edit="players_edit")
+GEAR = SheetPart("sheet.gear", Gear, owner_of, systems=(SYSTEM,), edited_by="players_edit")
 
 
 class Blow(Value):

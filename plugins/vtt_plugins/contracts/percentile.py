@@ -88,7 +88,7 @@ class Condition(Value):
 
 
 ABILITIES = SheetPart(
-    "sheet.percentile", Abilities, owner_of, systems=(SYSTEM,), system_title="Unknown Armies", edit="players_edit"
+    "sheet.percentile", Abilities, owner_of, systems=(SYSTEM,), system_title="Unknown Armies", edited_by="players_edit"
 )
 WOUND_POINTS = SheetPart("sheet.wound_points", WoundPoints, gms_about, systems=(SYSTEM,))
 CONDITION = SheetPart("sheet.condition", Condition, viewers_of, systems=(SYSTEM,))

@@ -85,7 +85,7 @@ class Abilities(Value):
 
 
 ABILITIES = SheetPart(
-    "sheet.ore", Abilities, owner_of, systems=(SYSTEM,), system_title="Wild Talents", edit="players_edit"
+    "sheet.ore", Abilities, owner_of, systems=(SYSTEM,), system_title="Wild Talents", edited_by="players_edit"
 )
 
 

@@ -67,7 +67,7 @@ class PowerList(Value):
     """Miracles, hyperstats and hyperskills, by name."""
 
 
-POWERS = SheetPart("sheet.powers", PowerList, owner_of, systems=(SYSTEM,), edit="players_edit")
+POWERS = SheetPart("sheet.powers", PowerList, owner_of, systems=(SYSTEM,), edited_by="players_edit")
 
 
 class Use(Value):

@@ -72,7 +72,7 @@ class Training(Value):
 
 
 HEADCOUNT = SheetPart("sheet.headcount", Headcount, if_shown, systems=(SYSTEM,), system_title="Wild Talents minions")
-TRAINING = SheetPart("sheet.training", Training, owner_of, systems=(SYSTEM,), borrows=(GEAR,), title="Training")
+TRAINING = SheetPart("sheet.training", Training, owner_of, systems=(SYSTEM,), borrows=(GEAR,), page_title="Training")
 
 
 class Naming(Value):

@@ -41,7 +41,8 @@ def as_foreseen(tx: Transaction, check: Check, shift: int, settings: PercentileS
     own, exposed = _shifts(tx, check)
     known = exposed if check.target and tx.may_see(owner_of(check.target)) else 0
     change = _together(max(own, shift), known, settings) - _together(own, exposed, settings)
-    return check.but(modifier=max(-100, min(check.modifier + change, 100)))
+    # Not held to a modifier's bounds, since what was left over would show the shift that it cancels.
+    return check.model_copy(update={"modifier": check.modifier + change})
 
 
 def _shifts(tx: Transaction, check: Check) -> tuple[int, int]:

@@ -1,6 +1,6 @@
 """The `percentile.*` methods, and the hooks that this plugin implements."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -94,6 +94,25 @@ class DamageParams(Value):
     points: int = Field(ge=1, le=10_000)
 
 
+def _aim(
+    tx: Transaction, params: AttackParams, find_weapon: Callable[[str | Arms | None], tuple[str | None, Weapon]]
+) -> tuple[Character, Character, Check, Swing]:
+    """Check an attack, and return its attacker, its target, its roll and what lands if that succeeds."""
+    characters = tx.use(Characters)
+    attacker = with_parts(tx, characters.actor(tx, params.character), ABILITIES)
+    target = with_parts(tx, characters.target(tx, params.target), WOUND_POINTS)
+    characters.check_able(tx, attacker, "attack", target=target.id)
+    name, weapon = find_weapon(params.weapon)
+    abilities = ABILITIES.of(tx, attacker.id)
+    if not weapon.unarmed:
+        characters.check_carried(tx, attacker, name or "a weapon made up of traits", abilities.weapons)
+    usual = weapon.skill or ("firearms" if weapon.firearm else "struggle")
+    skill = params.skill or (name if name in abilities.skills else usual)
+    check = Check(character=attacker.id, skill=skill, modifier=params.modifier, action="attack", target=target.id)
+    swing = Swing(character=attacker.id, target=target.id, name=name, weapon=weapon)
+    return attacker, target, check.but(weapon=name), swing
+
+
 class PercentilePlugin(Plugin, Percentile):
     requires = (Characters, Clock)
     kinds = (SHIFT,)
@@ -174,7 +193,7 @@ class PercentilePlugin(Plugin, Percentile):
     @command("percentile.attack", role="player", button=Button("Attack", [ABILITIES], rolls=True))
     def attack(self, tx: Transaction, params: AttackParams) -> Roll:
         """Attack, as a stressed roll, and wound the target on a success. A GM's result has `damage`."""
-        attacker, target, check, swing = self._aim(tx, params)
+        attacker, target, check, swing = _aim(tx, params, self._weapon)
         if self.settings.secret_attacks and target.owner:
             tx.conceal("blind")
         self._shift(tx, attacker, params.shift)
@@ -182,27 +201,11 @@ class PercentilePlugin(Plugin, Percentile):
         return roll
 
     @query("percentile.attack_odds", role="player")
-    def _attack_odds(self, tx: Transaction, params: AttackParams) -> AttackOdds:
+    def _attack_odds_query(self, tx: Transaction, params: AttackParams) -> AttackOdds:
         """Get the chance of an attack. It leaves out a target's focus shift, unless this seat may see that."""
-        _, _, check, _ = self._aim(tx, params)
+        _, _, check, _ = _aim(tx, params, self._weapon)
         rolls = self.outcomes(tx, attacks.as_foreseen(tx, check, params.shift, self.settings))
         return AttackOdds(chance=rolls[0].chance, success=sum(roll.success for roll in rolls) / len(rolls))
-
-    def _aim(self, tx: Transaction, params: AttackParams) -> tuple[Character, Character, Check, Swing]:
-        """Check an attack, and return its attacker, its target, its roll and what lands if that succeeds."""
-        characters = tx.use(Characters)
-        attacker = with_parts(tx, characters.actor(tx, params.character), ABILITIES)
-        target = with_parts(tx, characters.target(tx, params.target), WOUND_POINTS)
-        characters.check_able(tx, attacker, "attack", target=target.id)
-        name, weapon = self._weapon(params.weapon)
-        abilities = ABILITIES.of(tx, attacker.id)
-        if not weapon.unarmed:
-            characters.check_carried(tx, attacker, name or "a weapon made up of traits", abilities.weapons)
-        usual = weapon.skill or ("firearms" if weapon.firearm else "struggle")
-        skill = params.skill or (name if name in abilities.skills else usual)
-        check = Check(character=attacker.id, skill=skill, modifier=params.modifier, action="attack", target=target.id)
-        swing = Swing(character=attacker.id, target=target.id, name=name, weapon=weapon)
-        return attacker, target, check.but(weapon=name), swing
 
     @step("percentile.land")
     def _land(self, tx: Transaction, swing: Swing, roll: Roll) -> Roll:

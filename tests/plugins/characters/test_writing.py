@@ -83,7 +83,7 @@ async def test_the_built_in_notes_give_way_to_a_packs_field(table):
     ("source", "words"),
     [
         ('SheetPart("sheet.a", Mine, owner_of, drawn_as={"luck": "dial"})', "one of counter, track"),
-        ('SheetPart("sheet.a", Mine, owner_of, edit="anyone")', "edit is one of"),
+        ('SheetPart("sheet.a", Mine, owner_of, edited_by="anyone")', "edited_by is one of"),
         ('Button("Go", needs=["ore"])', "a Button takes lists"),
         ('@command("my.go", button=Button("Go", lead=["luk"]))\ndef go(tx, params: Mine): pass', "luck"),
     ],
@@ -92,3 +92,29 @@ def test_a_mistake_in_a_description_is_named(host, source, words):
     imports = "from vtt_bridge.api import *\nfrom vtt_plugins.contracts.characters import SheetPart\n"
     whole = f"{imports}class Mine(Value):\n    luck: int = 0\n{source}\n"
     assert words in refusal(host.write_campaign(plugins={"mine": whole}))
+
+
+async def test_a_player_cannot_heal_by_changing_body(host):
+    table = await host.table("players_edit = true")
+    await table.create("uma", "percentile", owner="p1", wound_points={"current": 10, "max": 50})
+    for body in (1, 50, 60):
+        await table.p1.call("character.update", character="uma", stats={"body": body})
+    assert (await table.gm.sheet("uma"))["wound_points"] == {"current": 10, "max": 50}
+
+
+async def test_a_part_may_have_a_title_and_a_place_of_its_own(host):
+    source = plugin("""
+        from dataclasses import dataclass
+        from vtt_plugins.contracts.characters import SheetPart
+        class Luck(Value):
+            luck: int = 3
+        @dataclass(frozen=True, eq=False)
+        class Placed(SheetPart):
+            place: int = 0
+            title = property(lambda self: "Luck")
+        LUCK = Placed("sheet.luck", Luck, owner_of, place=2)
+        class Lucky(Plugin):
+            kinds = (LUCK,)
+    """)
+    table = await host.table(plugins={"lucky": source})
+    assert (await table.create("ann", "ore"))["luck"] == 3

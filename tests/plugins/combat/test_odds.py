@@ -58,6 +58,10 @@ async def test_what_takes_no_dice_or_is_slow_to_count_has_no_odds(arena):
     await arena.edit("ann", stats={"coordination": 10})
     odds = await arena.p1.call("combat.odds", character="ann", **SHOT, also=[SHOT] * 4)
     assert (odds["pool"], odds["success"]) == ("6d", None)
+    await arena.edit("ann", stats={"coordination": "9d+4wd"})
+    also = [{**SHOT, "difficulty": difficulty} for difficulty in (3, 5, 7)]
+    odds = await arena.p1.call("combat.odds", character="ann", **SHOT, also=also, running=True, range="extreme")
+    assert (odds["pool"], odds["success"], odds["any_set"]) == ("6d+4wd", None, 1)
 
 
 @pytest.mark.parametrize(("visibility", "pool"), [("public", "3d"), ("blind", "4d")])
@@ -86,6 +90,7 @@ async def test_only_the_owner_gets_a_whole_declaration_and_it_names_nobody_hidde
     [own], [other] = [await seat.events(result, "combat.declared") for seat in (arena.p1, arena.p2)]
     assert own["params"] == {**blast, "caught": ["bob"]}
     assert "params" not in other
+    assert (await arena.gm.events(result, "combat.declared"))[0]["params"]["caught"] == ["bob", "lurker"]
 
 
 async def test_a_dodge_names_no_weapon(arena):

@@ -129,7 +129,7 @@ export function furtherChips(table, character, action, state) {
   if (!takesDice(action)) return [];
   const isAttack = action.action === "attack";
   const arms = isAttack ? armsOf(table, character, action) : {};
-  const isRanged = isAttack && arms.reach !== "melee";
+  const isRanged = isAttack && arms.reach !== "melee" && table.catalog.has("combat.act");
   const fits = (/** @type {string} */ on) =>
     on === "any" ||
     (isAttack && (on === "attack" || (on in REACHES && (!arms.reach || REACHES[on].includes(arms.reach)))));

@@ -6,7 +6,7 @@ import { openComposer, stepper } from "../../../table/composer.js";
 import { button, chip, chips } from "../../../table/controls.js";
 import { percent } from "../../../table/odds.js";
 import { secrecy } from "../../../table/rolling.js";
-import { act, send } from "../../../table/sending.js";
+import { act } from "../../../table/sending.js";
 import {
   calledShotChip,
   figureFor,
@@ -16,7 +16,7 @@ import {
   neededChips,
   takesDice,
 } from "./action-chips.js";
-import { declareInTurn, isTurnOf, withdraw } from "./declaring.js";
+import { declareInTurn, declareNow, withdraw } from "./declaring.js";
 import { usualWeapon, wordsFor } from "./moves.js";
 import { phaseOf } from "./round-log.js";
 
@@ -32,6 +32,7 @@ import { phaseOf } from "./round-log.js";
  * @property {boolean} running
  * @property {boolean} isPicking Whether every move is on show.
  * @property {boolean} isLoose It is rolled now, though its character is in a round.
+ * @property {string} [visibility] That of the declaration which it changes.
  */
 
 const ORDINALS = ["Second", "Third", "Fourth"];
@@ -100,7 +101,8 @@ function view(table, character, draft, change) {
   };
   const remove = () => Object.assign(draft, { actions: actions.filter((each) => each !== action), at: 0 });
   const isLoneSkill = actions.length === 1 && action.action === "skill";
-  const mayAdd = !draft.isLoose && table.catalog.has("combat.act") && ORDINALS[actions.length - 1];
+  const mayManeuver = !draft.isLoose && table.catalog.has("combat.act");
+  const mayAdd = mayManeuver && ORDINALS[actions.length - 1];
   return [
     h(
       "div",
@@ -112,9 +114,9 @@ function view(table, character, draft, change) {
     ...neededChips(table, character, action, draft),
     chips(
       "Modifiers",
-      calledShotChip(action),
+      mayManeuver && calledShotChip(action),
       mayAdd && button(`${mayAdd} action`, add, { class: "chip", key: "add" }),
-      !draft.isLoose && !isLoneSkill && chip("Running", draft.running, () => (draft.running = !draft.running)),
+      mayManeuver && !isLoneSkill && chip("Running", draft.running, () => (draft.running = !draft.running)),
       actions.some(takesDice) && stepper("Bonus dice", draft.dice, 1, "d", (dice) => (draft.dice = dice)),
       !phase && inspirationChip(table, character),
       phase &&
@@ -153,19 +155,12 @@ function request(table, character, draft) {
   const missing = first >= 0 && `${lacks[first]}${first === draft.at ? "" : ` for action ${first + 1}`}`;
   const common = { missing, saved: params, odds: oddsOf(params) };
   if (phaseOf(table, id) && !draft.isLoose) {
-    const mustWait = !table.isGm && !isTurnOf(table, id);
+    const secret = { ...params, visibility: draft.visibility };
     const declare = async () => {
       withdraw(table, id);
-      if (mustWait) declareInTurn(table, id, params);
-      else await send(table, "combat.declare", { ...params, ...secrecy(), character: id });
+      if (!(await declareNow(table, id, secret))) declareInTurn(table, id, secret);
     };
-    return {
-      ...common,
-      method: "combat.declare",
-      params,
-      verb: mustWait ? "Declare on my turn" : "Declare",
-      send: declare,
-    };
+    return { ...common, method: "combat.declare", params: secret, verb: "Declare", send: declare };
   }
   const { action, ...plain } = params;
   const method = table.catalog.methods.get(PLAIN_METHODS[action]);

@@ -1,5 +1,6 @@
 // Declarations that this tab holds until their fighter's turn comes, so that nobody learns of one early.
 
+import { BridgeError } from "../../../js/index.js";
 import { characterOf, isDown } from "../../../parts/characters.js";
 import { roundsIn } from "../../../parts/rounds.js";
 import { inPlainWords, notify } from "../../../table/notices.js";
@@ -12,7 +13,7 @@ import { toldOf } from "./round-log.js";
 /** @import { Place } from "../../../parts/rounds.js" */
 /** @import { Table } from "../../../table/table.js" */
 
-/** By fighter. A phone may reload the page while its owner waits. @type {Map<string, { round: number, params: Fields }>} */
+/** By fighter. A phone may reload the page while its owner waits. @type {Map<string, { round: number, params: Fields, triedAt?: number }>} */
 const held = new Map(ofTab("declarations"));
 let sending = Promise.resolve();
 
@@ -21,14 +22,14 @@ export function wholeRound(table) {
   return roundsIn(table.secrets).find(({ family }) => family === "combat");
 }
 
-/** Whether a fighter has nobody to wait for. A GM's fighters wait only for players. @param {Table} table @param {string} id */
-export function isTurnOf(table, id) {
+/** Whether a player ahead of a fighter has yet to declare. The server holds only players to their turns. @param {Table} table @param {string} id */
+function isPlayerAhead(table, id) {
   const order = wholeRound(table)?.order ?? [];
   const ahead = order.slice(
     0,
     order.findIndex((place) => place.id === id),
   );
-  return !ahead.some(({ note, character }) => !note && !isDown(character) && (character.owner || !table.isGm));
+  return ahead.some(({ note, character }) => !note && !isDown(character) && character.owner);
 }
 
 /** @param {string} id */
@@ -43,8 +44,19 @@ export function withdraw(table, id) {
 
 /** Declare for a fighter as soon as it is its turn. @param {Table} table @param {string} id @param {Fields} params */
 export function declareInTurn(table, id, params) {
-  held.set(id, { round: wholeRound(table)?.round ?? 0, params: { ...params, ...secrecy() } });
+  held.set(id, { round: wholeRound(table)?.round ?? 0, params: { ...params, ...secrecy(params.visibility) } });
   keep(table);
+}
+
+/** Declare now, and return false if the server says that it is not yet this fighter's turn. @param {Table} table @param {string} id @param {Fields} params */
+export async function declareNow(table, id, params) {
+  try {
+    await send(table, "combat.declare", { ...params, ...secrecy(params.visibility), character: id });
+    return true;
+  } catch (error) {
+    if (error instanceof BridgeError && error.data.waiting_for) return false;
+    throw error;
+  }
 }
 
 /** @param {Table} table */
@@ -64,14 +76,20 @@ export function sendHeld(table, isAll) {
     const { round, phase, order = [] } = wholeRound(table) ?? {};
     const isOpen = (/** @type {string} */ id) =>
       phase === "declare" && order.some((place) => place.id === id && !place.note);
-    for (const [id, each] of held) if (each.round !== round || !isOpen(id)) withdraw(table, id);
-    for (const { id } of order) {
-      const params = held.get(id)?.params;
-      if (!params || !(isAll || isTurnOf(table, id))) continue;
-      await send(table, "combat.declare", { ...params, character: id }).catch((error) =>
-        notify(inPlainWords(table, error), "fault"),
-      );
+    for (const [id, each] of held) {
+      if (each.round === round && isOpen(id)) continue;
       withdraw(table, id);
+      if (!table.isGm) notify("The fight moved on before your turn came, so your declaration was not sent.", "fault");
+    }
+    for (const { id } of order) {
+      const each = held.get(id);
+      if (!each || each.triedAt === table.newest || (table.isGm && !isAll && isPlayerAhead(table, id))) continue;
+      each.triedAt = table.newest;
+      const isOver = await declareNow(table, id, each.params).catch((error) => {
+        notify(inPlainWords(table, error), "fault");
+        return true;
+      });
+      if (isOver) withdraw(table, id);
     }
   }));
 }

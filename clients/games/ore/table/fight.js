@@ -6,11 +6,11 @@ import { oddsView } from "../../../table/composer.js";
 import { button } from "../../../table/controls.js";
 import { confirmed } from "../../../table/dialog.js";
 import { namesOf, stepButton } from "../../../table/fight.js";
-import { roll, rollOptions, spendDice } from "../../../table/rolling.js";
+import { roll, rollOptions, secrecy, spendDice } from "../../../table/rolling.js";
 import { act } from "../../../table/sending.js";
 import { setName } from "../look.js";
 import { compose, inspirationChip, oddsOf } from "./compose.js";
-import { declareInTurn, isHeld, isTurnOf, repeatable, sendHeld, wholeRound, withdraw } from "./declaring.js";
+import { declareInTurn, isHeld, repeatable, sendHeld, wholeRound, withdraw } from "./declaring.js";
 import { declarationOf, toldOf } from "./round-log.js";
 import { setPicker, setsInOrder } from "./sets.js";
 
@@ -50,7 +50,7 @@ function steps(table, round) {
     "div",
     "steps",
     stepButton(table, words, () => moveOn(table, round)),
-    own.length > 0 &&
+    own.some(([id]) => table.character(id)) &&
       button("Same as last round", repeat, {
         key: "same",
         title: "Your fighters declare what they did, each in its turn",
@@ -94,7 +94,11 @@ async function moveOn(table, { round, phase, order }) {
   const players = up.filter((place) => place.character.owner && place.note === "declared" && !choosing.includes(place));
   if (!(await mayGoOn(choosing, "A roll waits for a choice", "No sets this round for"))) return;
   if (
-    !(await mayGoOn(players, "Not every player has rolled", "The bridge will roll, and set any wiggle dice, for")) ||
+    !(await mayGoOn(
+      players,
+      "Not every player has rolled",
+      `The bridge will roll${secrecy().visibility ? " in secret, even from them," : ","} and set any wiggle dice, for`,
+    )) ||
     !isStill()
   )
     return;
@@ -107,8 +111,9 @@ async function moveOn(table, { round, phase, order }) {
 function declareButton(table, { id, character, note }, look) {
   const verb = note ? "Change" : "Declare";
   const open = () => {
-    const start = declarationOf(table, id)?.params ?? plannedBy(table, id);
-    compose(table, character, start ?? {}, { isPicking: true });
+    const { params = plannedBy(table, id), visibility } = declarationOf(table, id) ?? {};
+    // Even a public declaration has more in it than the table was told.
+    compose(table, character, (!table.isSharing && params) || {}, { isPicking: true, visibility });
   };
   return button(verb, open, { class: look, key: verb, "aria-label": `${verb} for ${character.name}` });
 }
@@ -190,7 +195,7 @@ function prompt(table, round, place) {
   }
   const [[, last] = []] = repeatable(table, [place]);
   const same = last && button("Same as last round", () => declareInTurn(table, id, last), { key: "same" });
-  const isUrgent = isTurnOf(table, id);
+  const isUrgent = place.state === "acting";
   return {
     words: isUrgent ? "time to declare." : "not your turn yet.",
     controls: [same, declareButton(table, place, isUrgent ? "primary" : "")],

@@ -4,17 +4,17 @@ import { isDown } from "../../../parts/characters.js";
 import { h } from "../../../parts/dom.js";
 import { button } from "../../../table/controls.js";
 import { stepButton } from "../../../table/fight.js";
-import { roll } from "../../../table/rolling.js";
+import { lastRoll } from "../../../table/rolling.js";
 import { act } from "../../../table/sending.js";
 import { compose } from "./compose.js";
 
-/** @import { Entry } from "../../../js/types.js" */
 /** @import { Place, Round } from "../../../parts/rounds.js" */
 /** @import { Table } from "../../../table/table.js" */
 
 /** @type {import("../../../table/game.js").FightControls} */
 export const TURNS = {
   family: "turns",
+  rollsToJoin: true,
   steps: (table) =>
     table.catalog.isOpen("turns.next") &&
     h(
@@ -31,7 +31,7 @@ export const TURNS = {
       button("Attack", attack, { class: "small", key: "attack", "aria-label": `Attack for ${place.character.name}` });
     return {
       control: moveUp(table, round, place),
-      detail: isUp && [attacker, repeatButton(table, place, "small"), delayButton(table, round, place)],
+      detail: isUp && [attacker, repeatButton(table, round, place, "small"), delayButton(table, round, place)],
     };
   },
   prompt(table, round, place) {
@@ -41,35 +41,20 @@ export const TURNS = {
     });
     return {
       words: "your turn.",
-      controls: [repeatButton(table, place, ""), delayButton(table, round, place), end],
+      controls: [repeatButton(table, round, place, ""), delayButton(table, round, place), end],
       isUrgent: true,
     };
   },
 };
 
-/** Attacks as the fighter did in its last turn, unless it has attacked in this one. @param {Table} table @param {Place} place @param {string} look */
-function repeatButton(table, { id }, look) {
-  const begins = (/** @type {Entry} */ { events }) =>
-    events.some(({ type, data }) => type === "turns.turn_began" && data.character === id);
-  const attacksIn = (/** @type {Entry[]} */ entries = []) =>
-    entries.flatMap(({ events, visibility }) =>
-      events
-        .filter(({ type, data }) => type === "percentile.rolled" && data.character === id && data.action === "attack")
-        .map(({ data }) => ({ data, visibility })),
-    );
-  if (table.secrets.get("turns.fight", "current")?.round === 1) return undefined;
-  const [now, before] = table.recentSecrets.stretches(begins, 2);
-  const { data, visibility } = attacksIn(before).at(-1) ?? {};
-  const target = table.character(data?.target);
-  if (!data?.weapon || !target || isDown(target) || attacksIn(now).length) return undefined;
-  const params = {
-    character: id,
-    target: target.id,
-    weapon: data.weapon,
-    skill: data.skill,
-    ...(visibility && { visibility }),
-  };
-  return button("Same as last round", () => roll(table, "percentile.attack", params), { class: look, key: "same" });
+/** Repeats the fighter's last attack from this tab, if its target is still up. @param {Table} table @param {Round} round @param {Place} place @param {string} look */
+function repeatButton(table, { round, order }, { id }, look) {
+  const last = lastRoll(table, "percentile.attack", id);
+  const isUp = order.some((place) => place.id === last?.params.target && !isDown(place.character));
+  const isSecret = table.isSharing && last?.params.visibility;
+  return (
+    last && round > 1 && isUp && !isSecret && button("Same as last round", last.repeat, { class: look, key: "same" })
+  );
 }
 
 /** @param {Table} table @param {Round} round @param {Place} place */

@@ -36,7 +36,9 @@ def check_turn(tx: Transaction, character: Character) -> None:
             return
         if not fighter.declared and tx.may_see(viewers_of(id)) and _can_act(tx, id):
             sense = STAT_NAMES.shown("sense", "Sense")
-            raise Refused(f"fighters declare from the lowest {sense} up, and it is {name_of(tx, id)}'s turn")
+            raise Refused(
+                f"fighters declare from the lowest {sense} up, and it is {name_of(tx, id)}'s turn", waiting_for=id
+            )
 
 
 def others_declared(tx: Transaction, id: str) -> int:

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import lru_cache
 from math import comb
 from typing import NamedTuple
@@ -17,8 +16,8 @@ from vtt_plugins.combat.state import PLAN, Plan
 from vtt_plugins.contracts.characters import Character
 from vtt_plugins.contracts.pools import HARD_FACE, LEAST_WIDTH, Attempt, Modifier, Planned, Pools
 
-# Past these, counting would be slow. No roll under the usual cap of ten dice comes near them but by its actions.
-_MOST_DICE, _MOST_ACTIONS, _MOST_GOBBLE = 15, 4, 4
+# Past these, counting would hold up the table. Steps run out with several wiggle dice and several unlike actions.
+_MOST_DICE, _MOST_ACTIONS, _MOST_GOBBLE, _MOST_STEPS = 15, 4, 4, 6_000
 _SIDES = 10
 
 Heights = frozenset[int]
@@ -69,8 +68,8 @@ def outlook(tx: Transaction, fighter: Character, plan: Plan, settings: CombatSet
         _from(max(move.difficulty, planned.difficulty), move.prefers if move.action.location else []) for move in moves
     ]
     return found.but(
-        success=float(chance_of_sets(planned, whole.fixed, needs)),
-        any_set=float(chance_of_sets(planned, whole.fixed, [_from(planned.difficulty, [])])),
+        success=chance_of_sets(planned, whole.fixed, needs),
+        any_set=chance_of_sets(planned, whole.fixed, [_from(planned.difficulty, [])]),
     )
 
 
@@ -86,8 +85,11 @@ def _from(difficulty: int, wanted: Sequence[int]) -> Heights:
     return frozenset(face for face in wanted or range(1, _SIDES + 1) if face >= difficulty)
 
 
-def chance_of_sets(planned: Planned, fixed: Sequence[int], needs: Sequence[Heights]) -> Fraction:
-    """The chance of a separate set for each need, at one of its heights, with wiggle dice set at their best."""
+def chance_of_sets(planned: Planned, fixed: Sequence[int], needs: Sequence[Heights]) -> float | None:
+    """The chance of a separate set for each need, at one of its heights, with wiggle dice set at their best.
+
+    Returns None if it would take too long to count.
+    """
     pool = planned.pool
     standing = Counter(fixed[: pool.normal + pool.hard])
     rolled = max(pool.normal - len(fixed), 0)
@@ -95,14 +97,18 @@ def chance_of_sets(planned: Planned, fixed: Sequence[int], needs: Sequence[Heigh
     start = _Way(min(pool.wiggle, LEAST_WIDTH * len(needs) + planned.gobble), planned.gobble, tuple(needs))
     # How many of the rolled dice's outcomes leave this many dice for the lower faces, and these ways open.
     outcomes = {(rolled, frozenset([start])): 1}
+    steps = 0
     for face in range(_SIDES, 0, -1):
         before, outcomes = outcomes, defaultdict(int)
+        steps += (start.wiggle + 1) * sum(map(len, {ways for _, ways in before})) * (LEAST_WIDTH + planned.gobble + 1)
+        if steps > _MOST_STEPS:
+            return None
         for (left, ways), count in before.items():
             for shown in range(left + 1) if face > 1 else [left]:
                 width = min(shown + standing[face], LEAST_WIDTH + planned.gobble)
                 outcomes[left - shown, _after(ways, face, width)] += count * comb(left, shown)
     served = sum(count for (_, ways), count in outcomes.items() if any(not way.unserved for way in ways))
-    return Fraction(served, _SIDES**rolled)
+    return float(served / _SIDES**rolled)
 
 
 @lru_cache(maxsize=4096)
