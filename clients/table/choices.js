@@ -83,7 +83,14 @@ function choiceView(table, id, choice) {
       h("div", "row", setDice, cancel),
     ),
     table.games.map((game) => game.choiceView?.(choice, answer)).find(Boolean) ?? [
-      hasDice(choice.data) && h("div", "roll", diceView(choice.data), verdictView(choice.data)),
+      hasDice(choice.data) &&
+        h(
+          "div",
+          "roll",
+          diceView(choice.data),
+          choice.data.chance !== undefined && h("span", "hint", `against ${choice.data.chance}`),
+          verdictView(choice.data),
+        ),
       options.length ? h("div", "row wrap", options) : answerForm(table, id, choice),
     ],
   ];

@@ -93,14 +93,15 @@ export function oddsView(table, character, { method, params, view }) {
 /**
  * Characters to aim at, the likeliest first: those in the actor's fight, on the other side, and still up.
  * @param {Table} table @param {Character} actor @param {string} label
- * @param {{ among: Character[], chosen: string[], pick: (id: string) => void, state: { showsEveryone?: boolean } }} choice
+ * @param {{ among: Character[], chosen: string[], pick: (id: string) => void, state: { showsEveryone?: boolean }, isFriendly?: boolean }} choice
+ *   With `isFriendly`, the actor's own side comes first.
  */
-export function characterChips(table, actor, label, { among, chosen, pick, state }) {
+export function characterChips(table, actor, label, { among, chosen, pick, state, isFriendly = false }) {
   const fight = roundsIn(table.documents).find(({ order }) => order.some(({ id }) => id === actor.id));
   const unlikelihood = (/** @type {Character} */ each) =>
     4 * Number(!fight?.order.some(({ id }) => id === each.id)) +
     2 * Number(isDown(each)) +
-    Number(Boolean(each.owner) === Boolean(actor.owner));
+    Number((Boolean(each.owner) === Boolean(actor.owner)) !== isFriendly);
   const sorted = [...among].sort((one, other) => unlikelihood(one) - unlikelihood(other));
   const shown = sorted.filter((each, at) => state.showsEveryone || at < MOST_TARGETS || chosen.includes(each.id));
   const rest = sorted.length - shown.length;

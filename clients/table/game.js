@@ -15,6 +15,7 @@
  * @property {string} pack The bundled pack that a new campaign of this game turns on.
  * @property {string[]} handles The methods that it offers itself, which therefore get no generated button.
  * @property {Term[]} glossary
+ * @property {string} example Of its dice, as they are typed.
  * @property {Forms} forms
  * @property {FightControls} fights
  * @property {(table: Table, character: Character) => SheetAreas} sheet Draws whichever of its parts a character has.
@@ -34,13 +35,14 @@
  * @property {Child} top
  * @property {Child} main
  * @property {Child} side
+ * @property {Child} [actions] Its own buttons, for among the other actions.
  * @property {string[]} methods Those that it handles which should still get their generated button on this sheet.
  */
 /** @typedef {{ name: string, seenIn: RegExp, meaning: string }} Term */
 /**
  * Something that is affecting a character.
  * @typedef {object} Effect
- * @property {string} words
+ * @property {string} words With none, its condition is not listed.
  * @property {string} [condition] The condition that it stands for, if any.
  * @property {Child} [remedies] Buttons for what can be done about it.
  */

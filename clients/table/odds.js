@@ -11,12 +11,18 @@ export function percent(probability) {
 }
 
 /** @param {Fields} odds */
-export function oddsLine({ success, mean, title }) {
+export function oddsLine({ success, mean, title, pool }) {
   if (success === undefined && mean !== undefined) {
     const average = mean.toLocaleString(undefined, { maximumFractionDigits: 2 });
     return h("p", "odds-line", h("b", {}, average), " on average ", h("span", "hint", title));
   }
-  return h("p", "odds-line", h("b", {}, percent(success)), " to succeed ", h("span", "hint", title));
+  return h(
+    "p",
+    "odds-line",
+    h("b", {}, percent(success)),
+    " to succeed ",
+    h("span", "hint", pool ? `with ${pool}` : title),
+  );
 }
 
 /** @param {Fields} odds */

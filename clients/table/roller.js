@@ -8,6 +8,7 @@ import { asTyped, oddsLine } from "./odds.js";
 import { lastRoll, rememberRoll, roll, rollControls, spendDice, TYPING } from "./rolling.js";
 import { ofTab } from "./saved.js";
 import { maySaveRolls, saveRoll } from "./sheet/saved-rolls.js";
+import { chosenSystem } from "./systems.js";
 
 /** @import { Character } from "../parts/characters.js" */
 /** @import { Table } from "./table.js" */
@@ -59,7 +60,10 @@ export function roller(table) {
     },
     { "aria-label": "Save these dice by name" },
   );
+  const sender = h("button", {}, "Roll");
   const showButtons = () => {
+    // With nothing typed, it must not be taken for the button that a round is waiting for.
+    sender.classList.toggle("primary", Boolean(notation.value.trim()));
     const sheet = notation.value.trim() && likelySheet(table);
     [again.hidden, save.hidden] = [!lastRoll(table), !(sheet && maySaveRolls(table, sheet))];
   };
@@ -77,7 +81,7 @@ export function roller(table) {
   const form = h(
     "form",
     { class: "roller", "aria-label": "Roll dice", onsubmit },
-    h("div", "row", notation, h("button", "primary", "Roll")),
+    h("div", "row", notation, sender),
     h("div", "row wrap roll-options", switches, again, save, odds),
     faces,
   );
@@ -93,8 +97,8 @@ export function roller(table) {
       showOdds();
     }
     form.hidden = !table.catalog.has("dice.roll");
-    const examples = new Set([...table.catalog.notations, ...(table.catalog.has("plain.roll") ? ["2d6+3"] : [])]);
-    notation.placeholder = `${[...examples].join(" or ")} # label`;
+    const own = table.gameOf(chosenSystem(table) ?? "")?.example;
+    notation.placeholder = `${own ?? table.catalog.notations.at(-1) ?? "3d6"}${table.catalog.has("plain.roll") ? " or 2d6+3" : ""}`;
     showButtons();
   });
   return form;

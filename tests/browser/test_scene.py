@@ -159,7 +159,7 @@ async def roll_and_choose(host, gm, ann, bo, overlay):
 
     host.dice.script = [2, 5]
     await press(gm, "Call for a roll")
-    await send(gm, "Call", check=["Unknown Armies"], skill="notice")
+    await send(gm, "Call", check=["Unknown Armies: stat or skill"], skill="notice")
     await press(group(bo, "Choice"), "Roll")
     await told(ann, "Bo rolls 25: success")
 

@@ -21,6 +21,8 @@ AXE = """async () => {
 OVERFLOW = """() => [...(document.querySelector("dialog[open]") ?? document.body).querySelectorAll("*")]
     .filter((each) => !each.closest(".scroller, .unseen") && each.checkVisibility())
     .filter((each) => {
+        const card = each.closest(".state > .block")?.getBoundingClientRect();
+        if (card && each.getBoundingClientRect().right > card.right + 1) return true;
         const scrolls = getComputedStyle(each).overflowX === "auto" && each.scrollWidth > each.clientWidth + 1;
         return scrolls || each.getBoundingClientRect().right > document.documentElement.clientWidth + 1;
     })

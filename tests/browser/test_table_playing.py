@@ -83,6 +83,7 @@ async def test_pressing_the_sheet_does_what_the_phase_calls_for(browser, host, t
     ann = await sit(browser, host, "p1", PHONE)
 
     await press(sheet(ann), "Dodge, +1d")
+    await expect(dialog(ann).get_by_role("status")).to_contain_text("cannot stop gunfire")
     await send(ann, "Declare")
     await ann.reload()
     await expect(prompts(ann)).to_contain_text("declared on your turn")
@@ -99,6 +100,8 @@ async def test_pressing_the_sheet_does_what_the_phase_calls_for(browser, host, t
     await send(ann, "Declare")
     await told(ann, "Ann will attack Guard 1 (pistol).")
 
+    await table.gm.call("combat.declare", character="guard1", action="pass")
+    await expect(button(ann, "Change for Ann")).to_have_count(0)
     await table.gm.call("combat.next")
     await expect(prompts(ann)).to_contain_text("time to roll")
     await press(ann, "Attack with baseball bat")
@@ -140,7 +143,10 @@ async def test_what_affects_a_character_is_on_the_sheet_with_its_remedy(browser,
     host.dice.script = [1, 2, 3, 9]
     await ann.locator(".latest").click()
     await press(arm, "First aid")
-    await send(ann, "First aid")
+    # Four dice make a set of 2s or better in 4,960 rolls of 10,000, less the 469 whose only set is of 1s.
+    await expect(dialog(ann).get_by_role("status")).to_contain_text("4d · 45% for a set Difficulty 2.")
+    await send(ann, "Roll")
+    await told(ann, "The first aid goes wrong")
     await expect(arm).to_contain_text("no tries of first aid left")
     await expect(button(arm, "First aid")).to_have_count(0)
 

@@ -17,11 +17,14 @@ const TIME = new Intl.DateTimeFormat(undefined, { hour: "numeric", minute: "2-di
 export function entryView(table, entry, controls) {
   const data = entry.events.map((event) => event.data);
   const rollers = new Set(data.filter(hasDice).map((each) => each.character));
-  const actor = rollers.size === 1 ? table.character([...rollers][0]) : undefined;
+  const doers = new Set(data.flatMap((each) => each.character ?? []));
+  const actor = rollers.size === 1 && doers.size <= 1 ? table.character([...rollers][0]) : undefined;
   const isHidden = data.some((each) => table.character(each.character ?? each.target)?.hidden);
-  const marks = [entry.visibility, isHidden && "hidden character", entry.by_hand && "real dice"].map(
-    (mark) => mark && h("span", "tag", mark),
-  );
+  const marks = [
+    entry.visibility,
+    isHidden && (doers.size > 1 ? "partly hidden" : "hidden character"),
+    entry.by_hand && "real dice",
+  ].map((mark) => mark && h("span", "tag", mark));
   return h(
     "article",
     {

@@ -41,7 +41,7 @@ export async function rewind(table, seq, shown, reason = "") {
   const taken = shown().filter((each) => each.seq >= seq && !undone.has(each.seq));
   const secrets = table.isSharing ? " So is anything secret since then." : "";
   const words = `${reason}A rewind takes back all of this, for everyone.${secrets} You can undo the rewind.`;
-  if (!(await confirmed("Rewind to here?", [h("p", {}, words), listOf(taken)], "Rewind"))) return;
+  if (!(await confirmed("Rewind to just before this?", [h("p", {}, words), listOf(taken)], "Rewind"))) return;
   // What has happened while the question was open was not on the list.
   if (table.newest !== newest) await rewind(table, seq, shown, "More has happened meanwhile. ");
   else await act(table, "log.rewind", { seq });

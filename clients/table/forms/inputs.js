@@ -30,10 +30,12 @@ export function numbersIn(text) {
 export function textInput(forms, value, fallback, suggest) {
   const shown = (/** @type {any} */ it) => (Array.isArray(it) ? it.join(" ") : String(it ?? ""));
   const isCount = forms.every((form) => isNumeric(form) && form.minimum >= 0);
+  const { minimum, maximum } = forms.length === 1 ? forms[0] : {};
+  const range = maximum <= 100 && minimum !== undefined ? `${minimum} to ${maximum}` : "";
   const list = suggest && h("datalist", { id: newId() });
   const input = h("input", {
     value: shown(value),
-    placeholder: shown(fallback),
+    placeholder: shown(fallback) || range,
     inputmode: isCount ? "decimal" : null,
     list: list?.id,
     autocomplete: "off",

@@ -37,7 +37,8 @@ function nearestRow(rows, name, synonyms) {
     return (2 * [...pairs].filter((pair) => typed.has(pair)).length) / (pairs.size + typed.size);
   };
   const [closest] = Object.keys(rows).sort((one, other) => likeness(other) - likeness(one));
-  return meant ?? (closest && likeness(closest) >= ALIKE ? closest : undefined);
+  const begun = Object.keys(rows).find((row) => row.startsWith(`${keyOf(name)}_`));
+  return meant ?? begun ?? (closest && likeness(closest) >= ALIKE ? closest : undefined);
 }
 
 /**
@@ -61,9 +62,11 @@ export function rowNameInput(table, source, value, { synonyms, isFree }) {
     const name = field.value.trim();
     const isKnown = name.length < 3 || !Object.keys(rows).length || rowNamed(rows, name) || keyOf(name) === value;
     const nearest = isKnown ? undefined : nearestRow(rows, name, synonyms);
+    // The browser then brings the field into view if the form is sent as it is.
+    field.setCustomValidity(isKnown || isFree ? "" : "Pick one that this campaign has, or add it.");
     if (isKnown || (isFree && !nearest)) return render(advice);
     const words = isFree
-      ? `The rules never call for “${name}”, though you can roll it.`
+      ? `The rules know no “${name}”, though you can keep it.`
       : `There is no “${name}” in this campaign.`;
     advice.replaceChildren(
       h("p", "warning", words),

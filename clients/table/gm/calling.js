@@ -28,7 +28,7 @@ export async function openCall(table) {
   const checks = inPlay.length ? inPlay : known;
   const draft = draftOf(table, "call.roll");
   const usual = checks.find((name) => played.includes(rows[name].system));
-  const names = checks.map((name) => /** @type {[string, string]} */ ([name, table.catalog.titleOf(name)]));
+  const names = checks.map((name) => /** @type {[string, string]} */ ([name, checkTitle(table, name)]));
   const check = select(names, draft.saved?.check ?? usual, { onchange: () => draw(values()) });
   const fields = h("div");
   /** @type {() => Fields} */
@@ -64,4 +64,9 @@ export async function openCall(table) {
   );
   form.addEventListener("input", () => draft.save({ ...values(), check: check.value }));
   const dialog = openDialog("Call for a roll", form);
+}
+
+/** A check that is named after its game is a roll of a stat or a skill. @param {import("../table.js").Table} table @param {string} name */
+function checkTitle({ catalog }, name) {
+  return name in catalog.systems ? `${catalog.titleOf(name)}: stat or skill` : `${catalog.titleOf(name)} check`;
 }

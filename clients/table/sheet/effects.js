@@ -17,23 +17,25 @@ export function effectsView(table, character) {
   /** @type {import("../game.js").Effect[]} */
   const effects = [...known, ...others.map((condition) => ({ condition, words: titled(condition) }))];
   const mayClear = table.catalog.isOpen("character.update") && table.plays(character);
-  const rows = effects.map(({ words, condition, remedies }) => {
-    const clear = () =>
-      act(table, "character.update", {
-        character: character.id,
-        conditions: conditions.filter((each) => each !== condition),
-      });
-    const clearer =
-      condition &&
-      mayClear &&
-      button("Clear", clear, { class: "quiet small", "aria-label": `Clear: ${titled(condition)}` });
-    return h(
-      "li",
-      { class: "effect row spread wrap", key: condition ?? words },
-      h("span", {}, words),
-      h("span", "row wrap", remedies, clearer),
-    );
-  });
+  const rows = effects
+    .filter(({ words }) => words)
+    .map(({ words, condition, remedies }) => {
+      const clear = () =>
+        act(table, "character.update", {
+          character: character.id,
+          conditions: conditions.filter((each) => each !== condition),
+        });
+      const clearer =
+        condition &&
+        mayClear &&
+        button("Clear", clear, { class: "quiet small", "aria-label": `Clear: ${titled(condition)}` });
+      return h(
+        "li",
+        { class: "effect row spread wrap", key: condition ?? words },
+        h("span", {}, words),
+        h("span", "row wrap", remedies, clearer),
+      );
+    });
   return rows.length > 0 && h("ul", { class: "effects", "aria-label": `Affecting ${character.name}` }, rows);
 }
 

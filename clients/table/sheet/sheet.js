@@ -31,7 +31,7 @@ export function sheetView(table, character) {
   );
   /** @param {(method: Method) => boolean} isWanted */
   const buttons = (isWanted) => methods.filter(isWanted).map((method) => methodButton(table, character, method));
-  /** @param {string} title @param {HTMLElement[]} group */
+  /** @param {string} title @param {unknown[]} group */
   const buttonSection = (title, group) => group.length > 0 && section(title, h("div", "row wrap", group));
   const moves = buttons(({ isBuiltIn, isForGms }) => !isBuiltIn && !isForGms);
   const start = (/** @type {Fields} */ params) =>
@@ -65,10 +65,10 @@ export function sheetView(table, character) {
         "div",
         "column rolls",
         main,
-        buttonSection(
-          "Other actions",
-          buttons(({ isBuiltIn, isForGms }) => isBuiltIn && !isForGms),
-        ),
+        buttonSection("Other actions", [
+          ...drawn.flatMap(({ actions }) => actions || []),
+          ...buttons(({ isBuiltIn, isForGms }) => isBuiltIn && !isForGms),
+        ]),
         buttonSection(
           "For the GM",
           buttons(({ isForGms }) => isForGms),

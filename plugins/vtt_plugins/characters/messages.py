@@ -77,7 +77,7 @@ class Created(Event):
 
 
 class Updated(Event):
-    """A GM or its owner changed a character. Only GMs get this; others get the changes that they may see."""
+    """A GM or its owner changed a character. Only GMs and the sender get this; others get just the changes."""
 
     type = "character.updated"
     character: str

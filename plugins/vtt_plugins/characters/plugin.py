@@ -25,6 +25,7 @@ from vtt_plugins.characters.look import LOOK
 from vtt_plugins.characters.messages import CharacterParams, CopyParams, CreateParams, Listing, Systems, UpdateParams
 from vtt_plugins.characters.notes import WRITINGS
 from vtt_plugins.characters.roster import IDENTITY, Identity
+from vtt_plugins.characters.wording import edit_in_words
 from vtt_plugins.contracts.characters import DEAD, UNCONSCIOUS, Character, Characters, SheetPart, before_action
 from vtt_plugins.contracts.wording import spoken
 
@@ -124,8 +125,8 @@ class CharactersPlugin(Plugin, Characters):
         character = self.actor(tx, params.character)
         if not values:
             raise InvalidParams("give something to change, such as the name, the owner or a stat")
-        text = f"{character.name}: {', '.join(map(spoken, values))} set."
-        tx.emit(messages.Updated(character=character.id, values=values), text)
+        text = f"{character.name}: {edit_in_words(sheets.read_sheet(tx, character), values)}."
+        tx.emit(messages.Updated(character=character.id, values=values), text, to=tx.sender)
         tx.put(IDENTITY, character.id, Identity(name=given.pop("name", character.name), system=character.system))
         by_owner = tx.players_edit and tx.seat.role == "player"
         sheets.write_sheet(tx, self.get(tx, character.id), tx.more_params, by_owner=by_owner)

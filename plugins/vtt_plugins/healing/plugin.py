@@ -41,7 +41,7 @@ from vtt_plugins.healing.rest import (
     sleep,
     soften,
 )
-from vtt_plugins.healing.treatment import FirstAidParams, MedicineParams, Treating, Treatment
+from vtt_plugins.healing.treatment import FirstAidParams, MedicineParams, Treating, Treatment, Worsened
 
 
 class RestingParams(Care):
@@ -56,7 +56,10 @@ class RestoreParams(Value):
 class HealingPlugin(Plugin, Healing):
     requires = (Characters, Clock)
     kinds = (UNTREATED, nights.TALLY)
-    events = (Treating,)
+    events = (
+        Treating,
+        Worsened,
+    )
     settings: HealingSettings
 
     def cure(self, tx: Transaction, target: str, cures: Mapping[str, Cure], source: str) -> None:
@@ -78,6 +81,8 @@ class HealingPlugin(Plugin, Healing):
         if roll.set:
             treatment.treat(tx, state, Cure(shock=roll.set.width), "first_aid")
         elif state.location in tx.use(Wounds).locations(tx, state.target):
+            event = Worsened(target=state.target, location=state.location)
+            tx.emit(event, "The first aid goes wrong, and adds 1 Shock.", to=viewers_of(state.target))
             tx.use(Wounds).mark(tx, state.target, {state.location: Harm(shock=1)}, hit=False)
 
     @command(

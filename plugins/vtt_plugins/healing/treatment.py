@@ -44,6 +44,14 @@ class Treating(Event):
     hours: int
 
 
+class Worsened(Event):
+    """First aid failed, and adds a point of Shock."""
+
+    type = "healing.worsened"
+    target: str
+    location: str
+
+
 def begin_first_aid(tx: Transaction, params: FirstAidParams, settings: HealingSettings) -> Attempt:
     """Use up one of a location's tries, and return the roll. Its difficulty is the damage there."""
     attempt, boxes = _begin(tx, params, "first_aid", "give first aid")

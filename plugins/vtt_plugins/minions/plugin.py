@@ -39,7 +39,7 @@ class MinionsPlugin(Plugin):
     events = (rules.Removed, rules.Mastered)
     settings: MinionSettings
 
-    @command("minions.check", role="player", button=Button("Check", [TRAINING], rolls=True))
+    @command("minions.check", role="player", button=Button("Group check", [TRAINING], rolls=True))
     def check(self, tx: Transaction, params: CheckParams) -> Roll | dict[str, object]:
         """Roll a group's dice against its Command or Skill rating. To attack with it, use ore.attack or a round."""
         characters = tx.use(Characters)

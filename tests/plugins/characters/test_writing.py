@@ -20,7 +20,10 @@ NEVER = {"name": "X", "owner": "p2", "willpower": 9, "wounds": {}, "conditions":
 async def test_notes_are_for_the_owner_and_gms_and_a_gms_notes_for_gms(table):
     await table.create("ann", "ore", owner="p1", gm_notes="a spy")
     result = await table.p1.call("character.update", character="ann", notes="owes Bo", color="#abc")
-    assert (await table.gm.entry(result))["events"][0]["text"] == "Ann: notes, color set."
+    for seat in (table.gm, table.p1):
+        assert (await seat.entry(result))["events"][0]["text"] == "Ann: notes set to owes Bo; color set to #abc."
+    result = await table.gm.call("character.update", character="ann", stats={"mind": "4d"}, gm_notes="x" * 41)
+    assert (await table.gm.entry(result))["events"][0]["text"] == "Ann: stats mind from 2d to 4d; gm notes changed."
     sheets = [await seat.sheet("ann") for seat in (table.gm, table.p1, table.p2)]
     assert [(each.get("notes"), each.get("gm_notes"), each["color"]) for each in sheets] == [
         ("owes Bo", "a spy", "#aabbcc"),

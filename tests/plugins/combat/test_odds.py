@@ -97,3 +97,16 @@ async def test_a_dodge_names_no_weapon(arena):
     await arena.start()
     result = await arena.p1.call("combat.declare", character="ann", action="dodge", weapon="baseball bat")
     assert (await arena.p2.entry(result))["events"][0]["text"] == "Ann will dodge."
+
+
+async def test_the_notes_say_what_a_fighter_might_not_expect(arena):
+    async def notes(**declared):
+        return " ".join((await arena.p1.call("combat.odds", character="ann", **declared))["notes"])
+
+    assert (
+        await notes(**SHOT, location="head") == "Untrained in ranged weapon. Set in advance: 10. That leaves 2 to roll."
+    )
+    assert "cannot stop gunfire" in await notes(action="dodge")
+    await arena.edit("ann", stats={"coordination": 6}, skills={"ranged_weapon": 1})
+    assert "gunfire" not in await notes(action="dodge")
+    assert await notes(**SHOT) == ""

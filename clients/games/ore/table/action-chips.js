@@ -1,5 +1,6 @@
 // The chips for one action: what it is, at whom, where, and how. Each changes the action's params in place.
 
+import { h } from "../../../parts/dom.js";
 import { ownValue, titled } from "../../../parts/words.js";
 import { characterChips } from "../../../table/composer.js";
 import { chip, chips, select } from "../../../table/controls.js";
@@ -16,6 +17,21 @@ const AT_A_FOE = ["attack", "aim", "suppress", "feint"];
 const UNROLLED = ["cover", "aim", "pick_up", "move", "pass"];
 /** What each kind of maneuver goes with, by a weapon's reach. @type {Record<string, string[]>} */
 const REACHES = { melee: ["melee"], melee_or_thrown: ["melee", "thrown"] };
+/** What the built-in maneuvers are for. @type {Record<string, string>} */
+const MEANINGS = {
+  expert: "you set one die before the rest are rolled",
+  determined: "no botch or near miss",
+  fast: "it resolves as if a die wider",
+  powerful: "it hurts as if a die wider",
+  careful: "its Killing becomes Shock",
+  vicious: "its Shock becomes Killing",
+  choke: "a hold on the throat, which hurts each round",
+  daze: "the target rolls fewer dice for a time",
+  disarm: "a hit on the arm makes the target drop a weapon",
+  knockdown: "the target falls",
+  shove: "the target loses a die from a set",
+  wrestle: "you both fall, with the target pinned",
+};
 const CALLED_SHOT = "called_shot";
 
 /** @param {Fields} action */
@@ -146,10 +162,12 @@ export function furtherChips(table, character, action, state) {
   const oneOf = (label, param, source) =>
     chips(
       label,
-      Object.keys(table.catalog.rowsNow(source)).map((name) =>
-        chip(titled(name), action[param] === name, () => (action[param] = action[param] === name ? undefined : name), {
-          "aria-label": `${label}: ${titled(name)}`,
-        }),
+      Object.entries(table.catalog.rowsNow(source)).map(([name, row]) =>
+        chip(
+          `${titled(name)}${typeof row === "number" ? ` (${row})` : param === "range" && !name.includes("_") ? " range" : ""}`,
+          action[param] === name,
+          () => (action[param] = action[param] === name ? undefined : name),
+        ),
       ),
     );
   const bystanders = table
@@ -171,6 +189,10 @@ export function furtherChips(table, character, action, state) {
           chip("Spray", Boolean(action.spray), () => Object.assign(action, { spray: !action.spray, more_targets: [] })),
         isRanged && [flag("sniping", "Sniping"), flag("target_moving", "Moving target")],
       ),
+    maneuvers.map(
+      ([name]) =>
+        action.maneuvers?.includes(name) && name in MEANINGS && h("p", "hint", `${titled(name)}: ${MEANINGS[name]}.`),
+    ),
     action.maneuvers?.includes("expert") &&
       chips(
         "Expert die",

@@ -185,7 +185,7 @@ export function oddsOf(params) {
 }
 
 /** @param {Fields} odds */
-function outlookView({ pool, success, any_set, gobble }, aim = "for a set") {
+export function outlookView({ pool, success, any_set, gobble, notes = [] }, aim = "for a set") {
   if (!pool) return h("p", "hint", "No roll is needed.");
   const more = [any_set > success && `${percent(any_set)} for any set`, gobble > 0 && `${gobble} to be gobbled`].filter(
     Boolean,
@@ -196,5 +196,6 @@ function outlookView({ pool, success, any_set, gobble }, aim = "for a set") {
     h("strong", "pool", pool),
     typeof success === "number" && [" · ", h("b", {}, percent(success)), ` ${aim}`],
     more.length > 0 && h("small", "hint", ` ${more.join(" · ")}`),
+    notes.length > 0 && h("small", "warning", ` ${notes.join(" ")}`),
   );
 }

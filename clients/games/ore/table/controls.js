@@ -34,14 +34,34 @@ const GLOSSARY = [
     seenIn: /gobbl|loses a die/,
     meaning: "Taking dice out of a set, as a defence or a wound does. A set that is left with one die fails.",
   },
+  {
+    name: "Botches and near misses",
+    seenIn: /a botch|near miss/,
+    meaning:
+      "Both fail. A botch has only low dice, and a near miss a set that is too low. The GM says what comes of it.",
+  },
+  {
+    name: "LAR and HAR",
+    seenIn: /\b[LH]AR\b/,
+    meaning: "Light armour softens a hit, turning Killing to Shock. Heavy armour takes width from it, and can stop it.",
+  },
 ];
 
 /** @type {import("../../../table/game.js").Game} */
 export const ORE_CONTROLS = {
   ...ORE,
   pack: "wild-talents",
-  handles: ["ore.roll", "ore.attack", "miracle.use", "contest.roll", "willpower.shake_off"],
+  handles: [
+    "ore.roll",
+    "ore.attack",
+    "miracle.use",
+    "contest.roll",
+    "willpower.shake_off",
+    "healing.first_aid",
+    "healing.medicine",
+  ],
   glossary: GLOSSARY,
+  example: "6d+1hd",
   forms: FORMS,
   start: watchTurns,
   fights: FIGHTS,

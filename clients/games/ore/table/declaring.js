@@ -37,6 +37,11 @@ export function isHeld(id) {
   return held.has(id);
 }
 
+/** The params that are held for a fighter. @param {string} id */
+export function heldFor(id) {
+  return held.get(id)?.params;
+}
+
 /** @param {Table} table @param {string} id */
 export function withdraw(table, id) {
   if (held.delete(id)) keep(table);

@@ -1,13 +1,12 @@
 // What can be affecting a Wild Talents character, and what can be done about each.
 
-import { isDown } from "../../../parts/characters.js";
 import { titled } from "../../../parts/words.js";
 import { openMethod } from "../../../table/forms/method.js";
 import { roll } from "../../../table/rolling.js";
 import { act } from "../../../table/sending.js";
 import { remedy } from "../../../table/sheet/effects.js";
-import { isPerson } from "./moves.js";
 import { press } from "./pressing.js";
+import { helperOf, treat } from "./treating.js";
 
 /** @import { Character } from "../../../parts/characters.js" */
 /** @import { Effect } from "../../../table/game.js" */
@@ -28,6 +27,7 @@ export function effects(table, character) {
   /** @type {(Effect | false)[]} */
   const all = [
     ...conditions(table, character),
+    ...injuries(table, character),
     drained && {
       words: `${drained}${weakened ? ": any powers are weakened" : ""}`,
       remedies: remedy(table, "willpower.gain", "Award some", award),
@@ -78,15 +78,27 @@ function conditions(table, character) {
     .map(([condition, effect]) => ({ condition, words: titled(condition), ...effect }));
 }
 
+/** The conditions that wounds bring, which go when those heal. @param {Table} table @param {Character} character @returns {Effect[]} */
+function injuries(table, character) {
+  const helper = helperOf(table, character);
+  /** @type {string[]} */
+  const all = character.sheet.conditions ?? [];
+  return all.flatMap((condition) => {
+    const [, location, state] = /^(.+)_(useless|ruined|filled)$/.exec(condition) ?? [];
+    if (!state) return [];
+    // A ruined limb is useless too, and one line says so.
+    if (state === "useless" && all.includes(`${location}_ruined`)) return { condition, words: "" };
+    const open = () =>
+      helper &&
+      treat(table, helper, { skill: state === "ruined" ? "medicine" : "first_aid", target: character.id, location });
+    const words = `${titled(condition)}, until it heals`;
+    return { condition, words, remedies: helper && remedy(table, "healing.first_aid", "Treat", open) };
+  });
+}
+
 /** The burning character may try, or else another of this player's may. @param {Table} table @param {Character} character */
 function extinguisher(table, character) {
   const helper = helperOf(table, character);
   const swat = () => roll(table, "burn.extinguish", { target: character.id, character: helper?.id });
   return helper && remedy(table, "burn.extinguish", "Put it out", swat);
-}
-
-/** Who this seat would have help a character: itself, or another that the seat plays. @param {Table} table @param {Character} character */
-export function helperOf(table, character) {
-  const own = table.characters().filter(({ owner }) => owner === table.welcome.seat);
-  return [character, ...own].find((each) => table.plays(each) && isPerson(table, each) && !isDown(each));
 }

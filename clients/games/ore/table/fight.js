@@ -2,6 +2,7 @@
 
 import { isDown } from "../../../parts/characters.js";
 import { h } from "../../../parts/dom.js";
+import { spaced } from "../../../parts/words.js";
 import { oddsView } from "../../../table/composer.js";
 import { button } from "../../../table/controls.js";
 import { confirmed } from "../../../table/dialog.js";
@@ -10,8 +11,9 @@ import { roll, rollOptions, secrecy, spendDice } from "../../../table/rolling.js
 import { act } from "../../../table/sending.js";
 import { setName } from "../look.js";
 import { compose, inspirationChip, oddsOf } from "./compose.js";
-import { declareInTurn, isHeld, repeatable, sendHeld, wholeRound, withdraw } from "./declaring.js";
-import { declarationOf, toldOf } from "./round-log.js";
+import { declareInTurn, heldFor, isHeld, repeatable, sendHeld, wholeRound, withdraw } from "./declaring.js";
+import { wordsFor } from "./moves.js";
+import { declarationOf, mayChange, toldOf } from "./round-log.js";
 import { setPicker, setsInOrder } from "./sets.js";
 
 /** @import { Fields } from "../../../js/types.js" */
@@ -137,9 +139,11 @@ function mustRoll(table, { phase }, { id, note, character }) {
   return phase === "roll" && note === "declared" && !isChoosing && !isDown(character);
 }
 
-/** What a fighter will do, without its name. @param {Place} place @param {string} sentence */
-function withoutName({ character }, sentence) {
-  return sentence.startsWith(`${character.name} `) ? sentence.slice(character.name.length + 1) : sentence;
+/** What a fighter will do, without its name. Whoever has the params also reads where it aims. @param {Place} place @param {import("./round-log.js").Told} told */
+function saidBy({ character }, { text, params }) {
+  const location = [params, ...(params?.also ?? [])].find((action) => action?.location)?.location;
+  const sentence = text.startsWith(`${character.name} `) ? text.slice(character.name.length + 1) : text;
+  return location ? `${sentence} Aimed at the ${spaced(location)}.` : sentence;
 }
 
 /** @param {Table} table @param {Round} round @param {Place} place */
@@ -147,7 +151,10 @@ function fighter(table, round, place) {
   const { id, character, note } = place;
   const told = note ? toldOf(table.recent).get(id) : undefined;
   const plays = table.plays(character);
-  const mayDeclare = plays && !isDown(character) && (round.phase === "declare" || (table.isGm && !told?.acted.length));
+  const mayDeclare =
+    plays &&
+    !isDown(character) &&
+    ((round.phase === "declare" && (!note || mayChange(table, id))) || (table.isGm && !told?.acted.length));
   const picker = table.isGm && !table.isSharing && setPicker(table, round, id);
   const sets = note === "rolled" && told?.roll && (told.roll.sets.map(setName).join(" ") || "no set");
   return {
@@ -158,11 +165,13 @@ function fighter(table, round, place) {
       mayDeclare && declareButton(table, place, "small"),
     ),
     detail: [
-      h(
-        told && told.acted.length >= told.actions.length ? "s" : "span",
-        {},
-        told ? withoutName(place, told.text) : isHeld(id) ? "declares in its turn" : note,
-      ),
+      // While it resolves, a GM has the same in the order of resolving.
+      !(round.phase === "resolve" && table.isGm && !table.isSharing) &&
+        h(
+          told && told.acted.length >= told.actions.length ? "s" : "span",
+          {},
+          told ? saidBy(place, told) : isHeld(id) ? "declares in its turn" : note,
+        ),
       picker || (sets && h("b", {}, sets)),
     ],
   };
@@ -187,11 +196,19 @@ function prompt(table, round, place) {
   }
   if (note)
     return (
-      told && { words: withoutName(place, told.text), controls: declareButton(table, place, "small"), isUrgent: false }
+      told && {
+        words: saidBy(place, told),
+        controls: mayChange(table, id) && declareButton(table, place, "small"),
+        isUrgent: false,
+      }
     );
   if (isHeld(id)) {
     const cancel = button("Cancel", () => withdraw(table, id), { class: "small" });
-    return { words: "ready. Keep this page open, and it is declared on your turn.", controls: cancel, isUrgent: false };
+    return {
+      words: `${wordsFor(table, character, heldFor(id) ?? {})} will be declared on your turn. Keep this page open.`,
+      controls: cancel,
+      isUrgent: false,
+    };
   }
   const [[, last] = []] = repeatable(table, [place]);
   const same = last && button("Same as last round", () => declareInTurn(table, id, last), { key: "same" });

@@ -60,6 +60,7 @@ export const FORMS = {
   fromSheets(name, { actor, target, all }) {
     if (name === "weapon") return [...(actor.weapons ?? []), ...Object.keys(actor.powers ?? {})];
     if (name === "skill") return Object.keys(actor.skills ?? {});
+    if (name === "powers") return [];
     if (name === "power") return Object.keys(actor.powers ?? {});
     return LOCATIONS.includes(name)
       ? Object.keys([target, ...all].find((each) => each.wounds)?.wounds ?? {})
@@ -73,8 +74,11 @@ function armorInput(table, name, schema, value, outer) {
   const forms = formsOf(schema);
   const piece = forms.find((form) => form.properties?.lar);
   if (name !== "armor" || !piece || forms.some((form) => form.type === "array")) return undefined;
+  /** @type {import("../../../table/forms/fields.js").Hints} */
   const hints = {
     ...outer,
+    special: (field, each, given) =>
+      field === "name" ? outer.namer?.(name, given, true) : outer.special(field, each, given),
     suggester: (/** @type {string} */ field) => outer.suggester(field === "name" ? name : field),
   };
   let input = objectInput(name, piece, value, hints);

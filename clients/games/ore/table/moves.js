@@ -70,8 +70,10 @@ export function isMove(move, action) {
   return Object.entries(move.action).every(([param, value]) => action[param] === value);
 }
 
-/** An action in a word or two, with nothing that the screen may not show. @param {Table} table @param {Character} character @param {Fields} action */
-export function wordsFor(table, character, action) {
+/** An action in a word or two, with nothing that the screen may not show. @param {Table} table @param {Character} character @param {Fields} given */
+export function wordsFor(table, character, given) {
+  /** @type {Fields} */
+  const action = { action: "attack", ...given };
   const own =
     movesOf(table, character).find((move) => isMove(move, action))?.words ?? ownValue(OTHER_ACTIONS, action.action);
   const stat = action.stat && (table.catalog.statName(action.stat, ["coordination"]) ?? action.stat);

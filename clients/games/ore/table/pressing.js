@@ -7,7 +7,8 @@ import { notify } from "../../../table/notices.js";
 import { sendRoll } from "../../../table/rolling.js";
 import { compose, inspirationChip, oddsOf } from "./compose.js";
 import { DEFENCES, wordsFor } from "./moves.js";
-import { declarationOf, phaseOf } from "./round-log.js";
+import { declarationOf, mayChange, phaseOf } from "./round-log.js";
+import { treat, TREATMENTS } from "./treating.js";
 
 /** @import { Fields } from "../../../js/types.js" */
 /** @import { Character } from "../../../parts/characters.js" */
@@ -17,6 +18,12 @@ import { declarationOf, phaseOf } from "./round-log.js";
 export function press(table, character, params) {
   const { id, name } = character;
   const phase = phaseOf(table, id);
+  const isTreatment =
+    params.action === "skill" &&
+    !params.also &&
+    table.catalog.has(`healing.${params.skill}`) &&
+    params.skill in TREATMENTS;
+  if (isTreatment && phase !== "roll") return treat(table, character, { skill: params.skill });
   const defence = [params.action, params.skill].find((each) => DEFENCES.includes(each));
   if (!phase) {
     if (params.action === "defend") return notify("A power defends in a fight, against that round's attacks.", "news");
@@ -26,11 +33,12 @@ export function press(table, character, params) {
   const { declared, rolled } = table.secrets.get("combat.fighter", id);
   const isSkill = inRound.action === "skill";
   const rollLoose = () => compose(table, character, params, { isLoose: true });
-  if (phase === "declare") compose(table, character, inRound);
+  if (phase === "declare" && (!declared || mayChange(table, id))) compose(table, character, inRound);
   else if (phase === "roll" && declared && !rolled)
     rollDeclared(table, character, isSkill ? [wordsFor(table, character, params), rollLoose] : undefined);
   else if (isSkill) rollLoose();
   else if (table.isGm) compose(table, character, inRound);
+  else if (phase === "declare") notify(`Others have declared since ${name} did, so only the GM can change it.`, "news");
   else
     notify(`${name} has ${declared ? "rolled" : "no action"} this round, and can declare again in the next.`, "news");
 }

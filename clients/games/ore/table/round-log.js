@@ -7,6 +7,8 @@
 /**
  * @typedef {object} Told What a seat knows of one fighter's round.
  * @property {string} text The sentence of its declaration.
+ * @property {number} seq That of its entry.
+ * @property {string} seat
  * @property {Fields[]} actions
  * @property {Fields} [params] What would declare it again, for its owner and GMs.
  * @property {string} [visibility]
@@ -27,11 +29,20 @@ export function toldOf(recent, roundsAgo = 0) {
     changes.some(({ kind, value }) => kind === "combat.round" && value?.phase === "declare");
   /** @type {Map<string, Told>} */
   const told = new Map();
-  for (const { events, visibility, method } of recent.stretches(begins, roundsAgo + 1)[roundsAgo] ?? []) {
+  for (const { seq, seat, events, visibility, method } of recent.stretches(begins, roundsAgo + 1)[roundsAgo] ?? []) {
     for (const { type, data, text } of events) {
       const known = told.get(data.character);
       if (type === "combat.declared" && method !== "combat.act") {
-        told.set(data.character, { ...known, text, actions: data.actions, params: data.params, visibility, acted: [] });
+        told.set(data.character, {
+          ...known,
+          seq,
+          seat,
+          text,
+          actions: data.actions,
+          params: data.params,
+          visibility,
+          acted: [],
+        });
       } else if (
         known &&
         type === "ore.rolled" &&
@@ -50,4 +61,11 @@ export function toldOf(recent, roundsAgo = 0) {
 /** What a fighter has declared this round, if it has and this seat may know. @param {Table} table @param {string} id */
 export function declarationOf(table, id) {
   return table.secrets.get("combat.fighter", id)?.declared ? toldOf(table.recentSecrets).get(id) : undefined;
+}
+
+/** Whether to offer to change a declaration: to a player, only their own, and until another follows it. @param {Table} table @param {string} id */
+export function mayChange(table, id) {
+  const told = toldOf(table.recentSecrets);
+  const own = told.get(id);
+  return table.isGm || (own?.seat === table.welcome.seat && [...told.values()].every(({ seq }) => seq <= own.seq));
 }

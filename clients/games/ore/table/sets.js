@@ -85,12 +85,16 @@ export function setPicker(table, { round }, id) {
       table.changed();
     });
   };
+  // A lone attack uses the set that its roll was read as. What is best for anything else is settled as it resolves.
+  const usual = actions.length === 1 && actions[0].action === "attack" ? roll?.set?.height : undefined;
   const rows = actions.map((action, at) =>
     h(
       "div",
       { class: "row wrap", role: "group", "aria-label": `Set for action ${at + 1}`, key: at },
       actions.length > 1 && h("span", "hint", `${at + 1}. ${deed(table, action)}`),
-      sets.map((set) => setButton(set, () => pick(at, set.height), { isChosen: heights[at] === set.height })),
+      sets.map((set) =>
+        setButton(set, () => pick(at, set.height), { isChosen: (heights[at] ?? usual) === set.height }),
+      ),
     ),
   );
   return rows.length > 0 ? h("div", "set-picker", rows) : undefined;

@@ -10,10 +10,10 @@ import { remedy } from "../../../table/sheet/effects.js";
 import { statTitle, traitsSection } from "../../../table/sheet/traits.js";
 import { tipFor } from "../../../table/tips.js";
 import { silhouette, woundChart } from "../wounds.js";
-import { helperOf } from "./effects.js";
 import { isPerson, movesOf } from "./moves.js";
 import { press } from "./pressing.js";
 import { phaseOf } from "./round-log.js";
+import { helperOf, treat, TREATMENTS, triesLeft } from "./treating.js";
 
 /** @import { Fields } from "../../../js/types.js" */
 /** @import { Character } from "../../../parts/characters.js" */
@@ -41,8 +41,11 @@ export function sheet(table, character) {
           timelySpending(table, character),
         ),
       mob(character),
-      armor(parts["sheet.gear"]?.armor ?? []),
+      armor(table, parts["sheet.gear"]?.armor ?? []),
     ],
+    actions:
+      playsPerson &&
+      remedy(table, "healing.first_aid", "Treat wounds", () => treat(table, character, { skill: "first_aid" })),
     // A shared screen shows no stats to press.
     methods: playsPerson ? ["contest.roll", ...(abilities ? [] : ["ore.roll"])] : [],
   };
@@ -144,29 +147,23 @@ function woundsSection(table, character, wounds) {
 /** A wounded location, with its tries of first aid and what can be done for it. @param {Table} table @param {Character} character @param {string} location */
 function treatment(table, character, location) {
   const { id, sheet } = character;
-  const tries = ownValue(sheet.untreated, location) ?? 0;
-  const { shock } = sheet.wounds[location];
-  const helper = table.isGm ? undefined : helperOf(table, character);
-  const firstAid = () =>
-    openMethod(
-      table,
-      "healing.first_aid",
-      { target: id, location },
-      { character: helper?.id },
-      { lead: ["character", "equipment"] },
-    );
+  const { shock, killing } = sheet.wounds[location];
+  const helper = helperOf(table, character);
+  /** @param {string} skill */
+  const offer = (skill) =>
+    helper &&
+    remedy(table, `healing.${skill}`, TREATMENTS[skill], () => treat(table, helper, { skill, target: id, location }));
   const shakeOff = () => openMethod(table, "willpower.shake_off", { character: id, location });
   const mayShake = table.plays(character) && sheet.willpower > 0 && [undefined, "resolve"].includes(phaseOf(table, id));
-  const left =
-    shock > 0 && sheet.untreated ? `${tries || "no"} ${tries === 1 ? "try" : "tries"} of first aid left` : "";
   return h(
     "div",
     { class: "row spread wrap", role: "group", "aria-label": `Treat the ${spaced(location)}`, key: location },
-    h("span", {}, titled(location), h("small", "hint", ` ${left}`)),
+    h("span", {}, titled(location), h("small", "hint", ` ${triesLeft(character, location)}`)),
     h(
       "span",
       "row wrap",
-      shock > 0 && tries > 0 && (helper || table.isGm) && remedy(table, "healing.first_aid", "First aid", firstAid),
+      shock > 0 && ownValue(sheet.untreated, location) > 0 && offer("first_aid"),
+      killing > 0 && offer("medicine"),
       mayShake && remedy(table, "willpower.shake_off", "Shake it off", shakeOff),
     ),
   );
@@ -187,11 +184,11 @@ function mob({ parts }) {
   return count !== undefined && section("Minions", h("p", "condition", `${count} still in the fight`), ratings);
 }
 
-/** @param {Fields[]} pieces */
-function armor(pieces) {
+/** @param {Table} table @param {Fields[]} pieces */
+function armor(table, pieces) {
   const rows = pieces.map(({ name, lar, har, covers }) => {
     const facts = [lar && `LAR ${lar}`, har && `HAR ${har}`, covers?.length && inWords(covers)].filter(Boolean);
     return h("p", {}, titled(name ?? "armour"), " ", h("span", "hint", facts.join(" · ")));
   });
-  return rows.length > 0 && section("Armour", rows);
+  return rows.length > 0 && section("Armour", rows, tipFor(table, "LAR"));
 }

@@ -1,5 +1,6 @@
 // Unknown Armies on the table page.
 
+import { pickInput, worded } from "../../../table/forms/inputs.js";
 import { PERCENTILE } from "../look.js";
 import { compose } from "./compose.js";
 import { effects, reminders, sheet } from "./sheet.js";
@@ -34,7 +35,24 @@ export const PERCENTILE_CONTROLS = {
       meaning:
         "Both dice show the same digit, as in 44. A success is then unusually good, and a failure unusually bad.",
     },
+    {
+      name: "Critical rolls",
+      seenIn: /critical (success|failure)/,
+      meaning: "01 is the best roll there is, and 00 the worst, whatever the chance.",
+    },
+    {
+      name: "Focus shifts",
+      seenIn: /shifts focus/,
+      meaning: "You add up to 30 to your attacks for a round, and anyone who attacks you adds as much.",
+    },
+    {
+      name: "Notches",
+      seenIn: /\bnotch/,
+      meaning:
+        "A madness check that you pass hardens you against shocks of that rank. One that you fail leaves a mark.",
+    },
   ],
+  example: "45%",
   forms: {
     statNames: { table: "percentile.stat_names", telling: "soul" },
     tables: {
@@ -47,10 +65,13 @@ export const PERCENTILE_CONTROLS = {
       Object.entries(CALLED).flatMap(([row, names]) => names.split(" ").map((name) => [name, row])),
     ),
     sheetFields: ["stats", "skills", "weapons"],
-    fromSheets(name, { actor, all }) {
+    special(table, name, _, value) {
+      const gauges = table.characters().flatMap(({ sheet }) => Object.keys(sheet.madness ?? {}));
+      return name === "gauge" && gauges.length ? pickInput(worded([...new Set(gauges)]), value) : undefined;
+    },
+    fromSheets(name, { actor }) {
       if (name === "weapon") return actor.weapons ?? [];
-      if (name === "skill" || name === "obsession") return Object.keys(actor.skills ?? {});
-      return name === "gauge" ? all.flatMap(({ madness }) => Object.keys(madness ?? {})) : undefined;
+      return name === "skill" || name === "obsession" ? Object.keys(actor.skills ?? {}) : undefined;
     },
   },
   fights: TURNS,

@@ -9,12 +9,15 @@ from typing import NamedTuple
 from pydantic import Field
 
 from vtt_bridge.api import Transaction, Value, viewers_of
+from vtt_plugins.combat.actions import DEFENCES
 from vtt_plugins.combat.roll.pool import MOVING_TARGET, attempt_for
 from vtt_plugins.combat.secrecy import privy_to
 from vtt_plugins.combat.settings import CombatSettings
 from vtt_plugins.combat.state import PLAN, Plan
 from vtt_plugins.contracts.characters import Character
 from vtt_plugins.contracts.pools import HARD_FACE, LEAST_WIDTH, Attempt, Modifier, Planned, Pools
+from vtt_plugins.contracts.stats import Stats
+from vtt_plugins.contracts.wording import spoken
 
 # Past these, counting would hold up the table. Steps run out with several wiggle dice and several unlike actions.
 _MOST_DICE, _MOST_ACTIONS, _MOST_GOBBLE, _MOST_STEPS = 15, 4, 4, 6_000
@@ -29,6 +32,8 @@ class Outlook(Value):
     gobble: int = 0
     modifiers: list[Modifier] = Field(default_factory=list)
     """Those that the declaration brings. The pool also counts what plugins and packs do."""
+    notes: list[str] = Field(default_factory=list)
+    """Sentences on what the fighter might not expect, such as that it is untrained."""
     success: float | None = None
     """The chance that every action gets the set that it needs, before any defence. Null if that is slow to count."""
     any_set: float | None = None
@@ -55,7 +60,12 @@ def outlook(tx: Transaction, fighter: Character, plan: Plan, settings: CombatSet
         for move, attempt in zip(moves, [whole, *whole.also], strict=True)
     )
     planned = tx.use(Pools).plan(tx, first.but(also=also))
-    found = Outlook(pool=str(planned.pool), gobble=planned.gobble, modifiers=first.modifiers)
+    found = Outlook(
+        pool=str(planned.pool),
+        gobble=planned.gobble,
+        modifiers=first.modifiers,
+        notes=_notes(tx, fighter.id, whole, planned, settings),
+    )
     if (
         whole.faces_only
         or planned.pool.size > _MOST_DICE
@@ -71,6 +81,21 @@ def outlook(tx: Transaction, fighter: Character, plan: Plan, settings: CombatSet
         success=chance_of_sets(planned, whole.fixed, needs),
         any_set=chance_of_sets(planned, whole.fixed, [_from(planned.difficulty, [])]),
     )
+
+
+def _notes(tx: Transaction, id: str, whole: Attempt, planned: Planned, settings: CombatSettings) -> list[str]:
+    attempts = [whole, *whole.also]
+    used = dict.fromkeys(each.skill for each in attempts if each.skill and each.action == "attack")
+    notes = [f"Untrained in {spoken(skill)}." for skill in used if not tx.use(Pools).dice(tx, id, skill).size]
+    if any(each.action in DEFENCES for each in attempts):
+        notes.append("It gobbles dice from attacks that are no wider and no taller.")
+    is_too_slow = settings.gunfire_needs_speed and not tx.use(Stats).has_gift(tx, id, "dodges_gunfire")
+    if is_too_slow and any(each.action in ("dodge", "block") for each in attempts):
+        notes.append("It cannot stop gunfire.")
+    if whole.fixed:
+        left = max(planned.pool.normal - len(whole.fixed), 0)
+        notes.append(f"Set in advance: {', '.join(map(str, whole.fixed))}. That leaves {left} to roll.")
+    return notes
 
 
 def _without_secret_running(tx: Transaction, attempt: Attempt) -> Attempt:
