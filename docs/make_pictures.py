@@ -56,6 +56,10 @@ async def take(folder: Path) -> None:
             await overlay.get_by_text("Anvil").first.wait_for()
             await play(host, gm)
             await table.get_by_role("button", name="Nova", exact=True).click()
+            for term in ("Wiggle dice", "Hard dice", "LAR and HAR"):
+                await table.get_by_role("button", name=f"Got it: {term}").click()
+            await table.mouse.move(0, 0)
+            await table.locator(".sheet-pane").evaluate("(pane) => pane.scrollTo(0, 0)")
             await table.wait_for_timeout(SETTLED_MS)
             await table.screenshot(path=folder / "table.png")
             await overlay.screenshot(path=folder / "overlay.png")
@@ -66,6 +70,7 @@ async def take(folder: Path) -> None:
             await phone.get_by_role("button", name="Nova p1").click()
             await phone.get_by_role("button", name="Got it: Wiggle dice").click()
             await phone.get_by_role("button", name="Got it: Hard dice").click()
+            await phone.locator(".sheet-pane").evaluate("(pane) => pane.scrollTo(0, 0)")
             screens = [await phone.screenshot()]
             await phone.get_by_role("button", name="Attack with laser pistol").click()
             for chip in ("Vault guard", "Called shot", "Right arm", "Got it: Sets"):

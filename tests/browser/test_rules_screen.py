@@ -171,3 +171,13 @@ async def test_every_tab_is_accessible_fits_and_names_games_by_their_titles(brow
     await shoot(rules, "10 10")
     await check("trial", "Took effect")
     assert not faults, "\n".join(f"{screen}: {fault}" for fault, screen in faults.items())
+
+
+async def test_what_a_pack_does_is_spelt_out_but_for_its_own_words(browser, host, table):
+    rule = '[[rules]]\nname = "a_b >= c"\non = "ore_wound"\nset = { killing = "damage.killing + 1" }\n'
+    await table.gm.call("pack.save", name="mine", text=f"{rule}when = \"hit.location == 'left_arm' && hit.width >= 3\"")
+    _, rules = await open_rules(browser, host)
+    await expect(rules.locator(".rules-does li").first).to_contain_text(
+        "Rule 'a_b >= c': at Wild Talents wound, sets killing to damage’s killing + 1 "
+        "when hit’s location is 'left_arm' and hit’s width is at least 3."
+    )

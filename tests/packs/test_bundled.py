@@ -43,17 +43,19 @@ def test_a_passion_works_once_a_session_and_an_obsession_always(playing):
     table.gm.call("character.update", character="uma", obsession="struggle")
     table.p1.call("character.update", character="uma", fear="Dogs")
 
-    def offered(answer):
-        table.dice = [8, 5]
+    def offered(answer, dice=(8, 1)):
+        table.dice = list(dice)
         asked = table.p1.call("percentile.roll", character="uma", skill="struggle")["choice"]
         options = [each["value"] for each in table.p1.documents("choice")[asked]["options"]]
         return options, table.p1.call("choice.answer", choice=asked, answer=answer)["roll"]
 
     everything = ["Obsession: flip-flop", "Fear: flip-flop", "Fear: reroll", "keep"]
-    assert offered("Fear: flip-flop") == (everything, 58)
-    assert offered("Obsession: flip-flop") == (["Obsession: flip-flop", "keep"], 58)
+    assert offered("Fear: flip-flop") == (everything, 18)
+    assert offered("Obsession: flip-flop") == (["Obsession: flip-flop", "keep"], 18)
     table.gm.call("session.start")
-    assert offered("keep") == (everything, 85)
+    assert offered("keep") == (everything, 81)
+    # 58 would fail too, so a passion is not wasted on it.
+    assert offered("keep", (8, 5)) == (["Obsession: flip-flop", "Fear: reroll", "keep"], 85)
 
 
 @pytest.mark.parametrize(

@@ -115,7 +115,7 @@ def test_an_action_checks_its_sender_its_game_its_condition_and_its_price(playin
     assert [table.sheet(id)["willpower"] for id in ("ann", "bob")] == [1, 7]
     for error, words, params in [
         (Forbidden, "not yours", {"character": "bob", "points": 1}),
-        (Refused, "percentile rules, which have no Go", {"character": "uma", "points": 1}),
+        (Refused, "Unknown Armies sheet, and those have no Go", {"character": "uma", "points": 1}),
         (Refused, "not -1", {"points": -1}),
         (Refused, "costs 2 Willpower, and Ann has 1", {"points": 2}),
     ]:

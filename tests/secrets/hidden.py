@@ -97,9 +97,18 @@ class Hidden(Secret):
             return "a hidden fighter has the first turn of a round"
         if _is_ghostly(second.events("turns.turn_began")) and "turns.ended_turn" in dict(list(second.changes)):
             return "a player is told that their turn is over, and a hidden fighter's follows"
+        if second.events("turns.delayed") and _is_ghostly(second.events("turns.turn_began")):
+            return "a fighter delays, and a hidden one's turn follows"
+        if step.commands[0] and second.events("turns.left") and self._ends_one_round_only(step):
+            return "the last fighter in view leaves, and a hidden one has a turn to come"
         if step.command.method == "turns.join" and step.commands[0] and self._has_had_a_turn(step.games[1].documents):
             return "a hidden fighter's turn can put a newcomer's off until the next round"
         return None
+
+    def _ends_one_round_only(self, step):
+        first, second = step.rehearsals
+        is_fighting = ("turns.fighter", "ghost-two") in step.games[1].documents
+        return is_fighting and first and first.events("turns.round_began") and not second.events("turns.round_began")
 
     def _has_had_a_turn(self, documents):
         ghost = documents.get(("turns.fighter", "ghost-two"))

@@ -57,10 +57,38 @@ export function warningsView(screen, warnings) {
   return items.length > 0 && h("ul", "rules-warnings", items);
 }
 
+/** The signs of a formula, and their words. The first that fits is used. @type {[RegExp, string][]} */
+const SIGNS = [
+  [/ != (null|'')/g, " is filled in"],
+  [/ == (null|'')/g, " is blank"],
+  [/ && /g, " and "],
+  [/ \|\| /g, " or "],
+  [/ == /g, " is "],
+  [/ != /g, " is not "],
+  [/ >= /g, " is at least "],
+  [/ <= /g, " is at most "],
+  [/ > /g, " is over "],
+  [/ < /g, " is under "],
+  [/ = /g, " to "],
+  [/!(?=[a-z(])/g, "not "],
+  [/(?<=[a-z])\.(?=[a-z])/g, "’s "],
+  [/(?<=[a-z])_(?=[a-z])/g, " "],
+];
+
+/** A line with its formulas in words. What is in quotes is the author's own text, and stays. @param {string} line */
+function spelledOut(line) {
+  const inWords = (/** @type {string} */ part) =>
+    SIGNS.reduce((text, [sign, words]) => text.replace(sign, words), part);
+  return line
+    .split(/((?<![\w'])'[^']+'|"[^"]*")/)
+    .map((part, at) => (at % 2 ? part : inWords(part)))
+    .join("");
+}
+
 /** All that a pack does, folded away. @param {import("./screen.js").Screen} screen @param {string[]} does */
 export function doesView(screen, does) {
   const summary = h("summary", {}, `Exactly what it does (${does.length})`);
-  const lines = does.map((line) => h("li", {}, screen.words(line)));
+  const lines = does.map((line) => h("li", {}, spelledOut(screen.words(line))));
   // Not `folded`, which would close each time that the list is drawn.
   return lines.length > 0 && h("details", "rules-does", summary, h("ul", {}, lines));
 }

@@ -26,7 +26,7 @@ async def test_notes_are_for_the_owner_and_gms_and_a_gms_notes_for_gms(table):
     assert (await table.gm.entry(result))["events"][0]["text"] == "Ann: stats mind from 2d to 4d; gm notes changed."
     sheets = [await seat.sheet("ann") for seat in (table.gm, table.p1, table.p2)]
     assert [(each.get("notes"), each.get("gm_notes"), each["color"]) for each in sheets] == [
-        ("owes Bo", "a spy", "#aabbcc"),
+        ("owes Bo", "x" * 41, "#aabbcc"),
         ("owes Bo", None, "#aabbcc"),
         (None, None, "#aabbcc"),
     ]

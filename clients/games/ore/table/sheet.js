@@ -110,7 +110,8 @@ function powers(table, character) {
       : h("p", { class: "trait", key: name }, words);
   });
   const list = h("div", "stat-group", rows);
-  const isExplained = /\d[hw]d/.test(JSON.stringify(parts["sheet.ore"] ?? {}));
+  // One tip at a time: any for the stats comes first.
+  const isExplained = tipFor(table, JSON.stringify(parts["sheet.ore"] ?? {}));
   return rows.length > 0 && section("Powers", list, !isExplained && tipFor(table, list.textContent ?? ""));
 }
 
