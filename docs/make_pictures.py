@@ -73,10 +73,12 @@ async def take(folder: Path) -> None:
             await phone.locator(".sheet-pane").evaluate("(pane) => pane.scrollTo(0, 0)")
             screens = [await phone.screenshot()]
             await phone.get_by_role("button", name="Attack with laser pistol").click()
-            for chip in ("Vault guard", "Called shot", "Right arm", "Got it: Sets"):
+            for chip in ("Vault guard", "Called shot", "Right arm"):
                 await phone.get_by_role("dialog").get_by_role("button", name=chip).click()
+            await phone.get_by_text("as declared").wait_for()
             screens.append(await phone.screenshot())
-            await phone.get_by_role("dialog").get_by_role("button", name="Declare").click()
+            for button in ("Got it: Sets", "Declare"):
+                await phone.get_by_role("dialog").get_by_role("button", name=button).click()
             await table.get_by_text("laser pistol, called shot").first.wait_for()
             await gm.call("combat.next")
             host.dice.script = [8, 8, 5, 1]

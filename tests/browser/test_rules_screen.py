@@ -178,6 +178,6 @@ async def test_what_a_pack_does_is_spelt_out_but_for_its_own_words(browser, host
     await table.gm.call("pack.save", name="mine", text=f"{rule}when = \"hit.location == 'left_arm' && hit.width >= 3\"")
     _, rules = await open_rules(browser, host)
     await expect(rules.locator(".rules-does li").first).to_contain_text(
-        "Rule 'a_b >= c': at Wild Talents wound, sets killing to damage’s killing + 1 "
-        "when hit’s location is 'left_arm' and hit’s width is at least 3."
+        "Rule 'a_b >= c': at Wild Talents wound, sets killing to damage's killing + 1 "
+        "when hit's location is 'left_arm' and hit's width is at least 3."
     )
