@@ -7,6 +7,7 @@ from playwright.async_api import expect
 
 from tests.browser import table_page as ui
 from tests.browser.table_page import button, dialog, field, fill, group, press, send, sheet, sit, told
+from tests.docs.test_manual import blocks
 from vtt_bridge.server.web.files import CLIENTS
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "plugins"
@@ -253,3 +254,20 @@ def test_the_table_page_names_no_game():
     files = [file for folder in ("table", "parts") for file in (CLIENTS / folder).rglob("*.js")]
     assert len(files) > 50
     assert {file.name: found for file in files if (found := words.findall(file.read_text(encoding="utf-8")))} == {}
+
+
+async def test_a_game_that_borrows_parts_gets_their_controls_even_with_no_rounds(browser, host):
+    [knights] = [block for block in blocks("docs/plugins.md", "python") if "RENOWN" in block]
+    table = await host.table('disable = ["combat", "miracles"]', {"knights": knights})
+    await table.create("kay", "knights", owner="p1", weapons=["sword"])
+    await table.create("mob", "minions")
+    page = await sit(browser, host, "p1")
+    await expect(sheet(page)).to_contain_text("Renown")
+    await press(page, "Attack with sword")
+    await expect(group(dialog(page), "Modifiers").get_by_role("button")).to_have_text(
+        ["−1d", "+1d", "Inspiration (1 Will)"]
+    )
+    await press(dialog(page), "Mob")
+    host.dice.script = [4, 4]
+    await send(page, "Attack")
+    await told(page, "Kay attacks Mob (sword)")

@@ -116,14 +116,14 @@ class Revealed(Event):
 
 @dataclass(frozen=True)
 class SheetEdit:
-    """What a GM, or an improvement, wrote on a sheet."""
+    """What a GM, an owner or an improvement wrote on a sheet."""
 
     given: Mapping[str, Any]
     """The fields as they were sent."""
     before: Callable[[SheetPart[Any]], Any]
     """Gives a part as it was, or None for a new character."""
-    _is_by_owner: bool = False
-    """A player typed it, as `players_edit` allows."""
+    by_owner: bool = False
+    """Whether a player typed it, in a campaign with `players_edit`."""
 
 
 def sheet_start(tx: Transaction, character: Character, part: SheetPart[Any], given: Mapping[str, Any]) -> None:

@@ -36,7 +36,7 @@ def settle_wound_points(tx: Transaction, id: str, edit: SheetEdit, settings: Per
     points = WOUND_POINTS.of(tx, id).wound_points
     former, abilities = edit.before(WOUND_POINTS), edit.before(ABILITIES)
     # A player could otherwise heal by lowering Body and raising it again, or find the hidden points by trial.
-    if former and abilities and "wound_points" not in edit.given and not edit._is_by_owner:
+    if former and abilities and "wound_points" not in edit.given and not edit.by_owner:
         points = _grown(points, ABILITIES.of(tx, id).stats.body - abilities.stats.body)
         tx.put(WOUND_POINTS, id, WoundPoints(wound_points=points))
     if former and former.wound_points == points:
