@@ -63,7 +63,7 @@ def main(arguments):
     os.chdir(ROOT)
     if task == "oldest":
         set_up(OLDEST_VENV, "test", lower_bounds())
-        return hand_over(OLDEST_VENV, ["pytest"] + (options or ["-n", "3", "--dist", "worksteal"] + OLDEST_TESTS))
+        return hand_over(OLDEST_VENV, ["pytest"] + (options or ["-n", "auto", "--dist", "worksteal"] + OLDEST_TESTS))
     set_up(VENV, "dev")
     if NPM:
         set_up_node()

@@ -45,7 +45,7 @@ function newCampaign(table) {
     draft.discard();
     openSeat(table, token);
   };
-  const about = { description: "You go straight to its table to choose its game, and this one is kept." };
+  const about = { description: "You go straight to its table to choose its game, and this browser remembers both." };
   const form = requestForm(table, "Create", submit, labelled("name", about, name, true));
   form.addEventListener("input", () => draft.save({ name: name.read() }));
   return form;

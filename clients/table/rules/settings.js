@@ -6,6 +6,7 @@ import { button, newId, select, toggle } from "../controls.js";
 import { inputFor } from "../forms/fields.js";
 import { ticksInput } from "../forms/inputs.js";
 import { formsOf, listedValues, resolved } from "../forms/schema.js";
+import { chosenSystem } from "../systems.js";
 import { NO_HINTS, gameOf, grouped, isSame, nested, searchBox, sourceTags, tag, warningsView } from "./parts.js";
 
 /** @import { Fields } from "../../js/types.js" */
@@ -24,7 +25,10 @@ export function settingsTab(screen) {
     };
     const rows = /** @type {Fields[]} */ (settings).map((setting) => settingRow(screen, setting, tables, refresh));
     const [first, ...rest] = grouped(rows, (row) => row.now().group);
-    const groups = [first, ...rest.sort((one, other) => one.heading.localeCompare(other.heading))].map((group) => {
+    const game = screen.game(chosenSystem(screen.table) ?? "");
+    const rank = (/** @type {{ heading: string }} */ { heading }) => (game && heading.startsWith(game) ? 0 : 1);
+    rest.sort((one, other) => rank(one) - rank(other) || one.heading.localeCompare(other.heading));
+    const groups = [first, ...rest].map((group) => {
       const list = h("ul", "rules-list", ...group.items.map((row) => row.element));
       return { ...group, element: h("section", "block", h("h3", {}, group.heading), list) };
     });
