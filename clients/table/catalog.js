@@ -27,7 +27,6 @@ export class Catalog {
   /** Rises whenever the rules may have changed. */
   version = 0;
   playerDice = false;
-  playersEdit = false;
   /** Examples of typed dice. @type {string[]} */
   notations = [];
   /** Only those that this seat may call. @type {Map<string, Method>} */
@@ -35,7 +34,7 @@ export class Catalog {
   /** The schemas of each system's sheet parts, by kind. @type {Record<string, Record<string, Schema>>} */
   systems = {};
   /** What people call each system. @type {Record<string, string>} */
-  #titles = {};
+  titles = {};
   /** @type {Map<string, Promise<Fields>>} */
   #rows = new Map();
   /** The campaign's names for each game's stats. @type {{ telling: string, names: Fields }[]} */
@@ -84,7 +83,7 @@ export class Catalog {
   /** What people call a system, or a method or a table, whose name may begin with one. @param {string} name */
   titleOf(name) {
     const [first, ...rest] = name.split(".");
-    const game = ownValue(this.#titles, first);
+    const game = ownValue(this.titles, first);
     return game ? [game, spaced(rest.join(" "))].filter(Boolean).join(": ") : titled(name);
   }
 
@@ -123,13 +122,12 @@ export class Catalog {
     );
     this.methods = new Map(allowed.map((each) => [each.name, methodOf(each, discovered)]));
     this.playerDice = discovered["x-player-dice"];
-    this.playersEdit = discovered["x-players-edit"];
     this.notations = discovered["x-notations"];
   }
 
   /** @param {Fields} sheets */
   #takeSystems({ systems, parts, titles = {} }) {
-    this.#titles = titles;
+    this.titles = titles;
     this.systems = {};
     for (const [system, kinds] of Object.entries(systems)) {
       const schemas = kinds.map((/** @type {string} */ kind) => [kind, resolved(parts[kind], parts[kind].$defs)]);

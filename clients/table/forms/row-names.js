@@ -1,7 +1,7 @@
 // A field for the name of a table's row. A name that matches none gets the nearest one offered, or a new row.
 
 import { h, render } from "../../parts/dom.js";
-import { inWords, ownValue, titled } from "../../parts/words.js";
+import { inWords, titled } from "../../parts/words.js";
 import { button, select } from "../controls.js";
 import { inPlainWords } from "../notices.js";
 import { textInput } from "./inputs.js";
@@ -29,7 +29,9 @@ export function rowNamed(rows, name) {
 /** @param {Fields} rows @param {string} name @param {Record<string, string>} synonyms @returns {string | undefined} */
 function nearestRow(rows, name, synonyms) {
   const words = [keyOf(name), ...keyOf(name).split("_")];
-  const meant = words.map((word) => ownValue(synonyms, word)).find((row) => row && Object.hasOwn(rows, row));
+  const rowCalled = (/** @type {string} */ word) =>
+    Object.keys(synonyms).find((row) => synonyms[row].split(" ").includes(word));
+  const meant = words.map(rowCalled).find((row) => row && Object.hasOwn(rows, row));
   const pairsIn = (/** @type {string} */ text) => new Set([...`_${text}`].map((letter, at) => letter + `${text}_`[at]));
   const typed = pairsIn(keyOf(name));
   const likeness = (/** @type {string} */ row) => {

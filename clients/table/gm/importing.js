@@ -3,6 +3,7 @@
 import { h, render } from "../../parts/dom.js";
 import { section } from "../controls.js";
 import { openDialog } from "../dialog.js";
+import { base64, download } from "../files.js";
 import { labelled } from "../forms/fields.js";
 import { requestForm } from "../forms/form.js";
 import { listInput, tickInput } from "../forms/inputs.js";
@@ -75,10 +76,7 @@ export async function saveExport(table) {
   const exported = await act(table, "character.export");
   if (!exported) return;
   if (exported.note) notify(exported.note, "fault");
-  const href = URL.createObjectURL(new Blob([`${JSON.stringify(exported, null, 2)}\n`], { type: "application/json" }));
-  h("a", { href, download: `${table.welcome.campaign}-characters.json` }).click();
-  // Some browsers are still reading it when the click returns.
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  download(`${table.welcome.campaign}-characters.json`, `${JSON.stringify(exported, null, 2)}\n`, "application/json");
 }
 
 /** Gzipped, in base64. @param {File} file */
@@ -87,8 +85,7 @@ async function packed(file) {
   const [first, second] = new Uint8Array(await file.slice(0, 2).arrayBuffer());
   const isGzipped = first === 0x1f && second === 0x8b;
   const stream = isGzipped ? file.stream() : file.stream().pipeThrough(new CompressionStream("gzip"));
-  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return base64(await new Response(stream).arrayBuffer());
 }
 
 /** @param {Table} table @param {string} file @param {Fields} report */

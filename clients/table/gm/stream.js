@@ -5,6 +5,7 @@ import { h, render } from "../../parts/dom.js";
 import { OPTIONS, readOptions } from "../../parts/overlay-options.js";
 import { button, section, toggle } from "../controls.js";
 import { openDialog } from "../dialog.js";
+import { download } from "../files.js";
 import { draftOf } from "../forms/drafts.js";
 import { objectInput } from "../forms/fields.js";
 import { requestForm } from "../forms/form.js";
@@ -135,7 +136,5 @@ async function saveFile(saved) {
   if (!response.ok) throw new Error(response.statusText);
   const json = JSON.stringify(saved).replaceAll("<", "\\u003c");
   const file = (await response.text()).replace(`${SLOT}null`, () => SLOT + json);
-  const href = URL.createObjectURL(new Blob([file], { type: "text/html" }));
-  h("a", { href, download: "vtt-bridge-overlay.html" }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  download("vtt-bridge-overlay.html", file, "text/html");
 }

@@ -4,7 +4,7 @@ import { h, render } from "../../parts/dom.js";
 import { button } from "../controls.js";
 import { confirmed } from "../dialog.js";
 import { ruleBuilder } from "./builder.js";
-import { download } from "./files.js";
+import { downloadPack } from "./files.js";
 import { doesView, warningsView } from "./parts.js";
 import { tabs } from "./tabs.js";
 import { textBox } from "./text-box.js";
@@ -90,7 +90,7 @@ export function packEditor(screen, pack, drafts, leave) {
   const drawActions = () =>
     render(
       actions,
-      button("Download", () => download(name, box.read()), { class: "small", key: "download" }),
+      button("Download", () => downloadPack(name, box.read()), { class: "small", key: "download" }),
       ![undefined, box.read()].includes(original) && button("Original", restore, { class: "small", key: "original" }),
       box.read() !== pack.text && button("Discard", discard, { class: "small danger", key: "discard" }),
     );

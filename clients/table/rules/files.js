@@ -1,6 +1,6 @@
 // Packs as files: their names, uploading one and downloading one.
 
-import { h } from "../../parts/dom.js";
+import { base64, download } from "../files.js";
 
 const MOST_BYTES = 200_000;
 
@@ -15,13 +15,10 @@ export function packName(words) {
 /** A file's bytes, for the server to decode. @param {File} file */
 export async function inBase64(file) {
   if (file.size > MOST_BYTES) throw new Error("this file is too large to be a pack");
-  return btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
+  return base64(await file.arrayBuffer());
 }
 
 /** @param {string} name @param {string} text */
-export function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/toml" }));
-  h("a", { href, download: `${name}.toml` }).click();
-  // Some browsers are still reading it when the click returns.
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+export function downloadPack(name, text) {
+  download(`${name}.toml`, text, "application/toml");
 }

@@ -9,7 +9,7 @@ import { requestForm } from "../forms/form.js";
 import { textInput } from "../forms/inputs.js";
 import { Drafts } from "./drafts.js";
 import { packEditor } from "./editor.js";
-import { download, inBase64, packName } from "./files.js";
+import { downloadPack, inBase64, packName } from "./files.js";
 import { doesView, tag, warningsView } from "./parts.js";
 import { tomlText } from "./rule-text.js";
 
@@ -122,7 +122,7 @@ class PackList {
         "div",
         "rules-actions",
         button("Edit", () => this.#edit(name), named("Edit")),
-        button("Download", () => download(name, text ?? draft), named("Download")),
+        button("Download", () => downloadPack(name, text ?? draft), named("Download")),
       ),
     );
   }

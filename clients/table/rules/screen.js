@@ -10,17 +10,9 @@ import { inPlainWords } from "../notices.js";
 /** @import { Child } from "../../parts/dom.js" */
 
 export class Screen {
-  /** What people call each game system. @type {Record<string, string>} */
-  #titles = {};
-  #ready;
-
   /** @param {import("../table.js").Table} table */
   constructor(table) {
     this.table = table;
-    this.#ready = table.call("character.systems").then(
-      ({ titles }) => void (this.#titles = titles),
-      () => {},
-    );
   }
 
   /** Open a dialog that closes if the screen is shared, since rules can hold what players must not see. @param {string} title @param {Child[]} children */
@@ -33,21 +25,20 @@ export class Screen {
     return dialog;
   }
 
-  /** Call a method, and answer no sooner than the games' titles are known. @param {string} method @param {Fields} [params] */
-  async call(method, params) {
-    const [result] = await Promise.all([this.table.call(method, params), this.#ready]);
-    return result;
+  /** @param {string} method @param {Fields} [params] */
+  call(method, params) {
+    return this.table.call(method, params);
   }
 
   /** The title of a game system, if it has one. @param {string} system @returns {string | undefined} */
   game(system) {
-    return ownValue(this.#titles, system);
+    return ownValue(this.table.catalog.titles, system);
   }
 
   /** A sentence of the server's, with each game's title in place of its key. @param {string} text */
   words(text) {
     let words = text.replaceAll("`", "").replace(/"([a-z_]+)"/g, (_, name) => `“${spaced(name)}”`);
-    for (const [key, title] of Object.entries(this.#titles)) {
+    for (const [key, title] of Object.entries(this.table.catalog.titles)) {
       if (!/^\w+$/.test(key) || key === title.toLowerCase()) continue;
       const mention = new RegExp(`(\\b[Aa]n? )?(?<![\\w'.])${key}(?:[._]([a-z_]+))?\\b`, "gi");
       const article = /^[aeiou]/i.test(title) ? "n " : " ";

@@ -47,9 +47,7 @@ export const FORMS = {
     sample: "minions.samples",
     quality: "minions.qualities",
   },
-  synonyms: Object.fromEntries(
-    Object.entries(CALLED).flatMap(([row, names]) => names.split(" ").map((name) => [name, row])),
-  ),
+  synonyms: CALLED,
   sheetFields: ["sample", "count", "quality", "object", "stats", "skills", "powers", "weapons", "armor"],
   leads: {
     "powers row": ["dice", "attacks", "defends", "useful"],

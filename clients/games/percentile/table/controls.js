@@ -61,9 +61,7 @@ export const PERCENTILE_CONTROLS = {
       skill: "percentile.skills",
       skills: "percentile.skills",
     },
-    synonyms: Object.fromEntries(
-      Object.entries(CALLED).flatMap(([row, names]) => names.split(" ").map((name) => [name, row])),
-    ),
+    synonyms: CALLED,
     sheetFields: ["stats", "skills", "weapons"],
     special(table, name, _, value) {
       const gauges = table.characters().flatMap(({ sheet }) => Object.keys(sheet.madness ?? {}));
