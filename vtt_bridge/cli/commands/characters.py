@@ -4,7 +4,6 @@ import asyncio
 import base64
 import gzip
 import itertools
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ import orjson
 from vtt_bridge.cli.find_server import ServerOptions, Target, target_options, whereabouts_options
 from vtt_bridge.cli.options import json_option
 from vtt_bridge.cli.output.banner import as_typed, command_line
-from vtt_bridge.cli.output.terminal import say, say_json
+from vtt_bridge.cli.output.terminal import can_ask, say, say_json
 from vtt_protocol import Client, Forbidden
 from vtt_protocol.values import JsonObject
 
@@ -51,7 +50,7 @@ def import_file(
     if not plan["changes"]:
         _finish(as_json, plan, "Nothing to change.")
         return
-    if not yes and (as_json or not sys.stdin.isatty()):
+    if not yes and (as_json or not can_ask()):
         if as_json:
             say_json(plan)
         raise click.ClickException("nothing was changed; add --yes to apply this plan")

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import json
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -12,7 +11,7 @@ import click
 from vtt_bridge.cli.find_server import Target, target_options
 from vtt_bridge.cli.options import F, json_option
 from vtt_bridge.cli.output.entries import show_entry, show_trace
-from vtt_bridge.cli.output.terminal import complain, say, say_json, say_value
+from vtt_bridge.cli.output.terminal import can_ask, complain, say, say_json, say_value
 from vtt_bridge.cli.params import read_params, read_value, split_dice
 from vtt_bridge.kernel.request import Options
 from vtt_protocol import Client, InvalidParams, Reset
@@ -178,7 +177,7 @@ async def _offer(client: Client, id: str, choice: JsonObject, trace: bool) -> No
     for option in choice["options"]:
         say(f"  {option['value']}: {option['text']}")
     is_own = choice["owner"] in (None, client.welcome.seat)
-    while is_own and sys.stdin.isatty() and (answer := _typed_answer(choice["schema"])) is not None:
+    while is_own and can_ask() and (answer := _typed_answer(choice["schema"])) is not None:
         try:
             return await _show_outcome(client, await client.call("choice.answer", choice=id, answer=answer), trace)
         except InvalidParams as error:

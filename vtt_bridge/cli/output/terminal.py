@@ -21,6 +21,20 @@ def prepare_streams() -> None:
             stream.reconfigure(errors="replace", line_buffering=True)
 
 
+def can_ask() -> bool:
+    """Whether standard input is a terminal, at which someone could answer a question."""
+    if sys.stdin is None or not sys.stdin.isatty():
+        return False
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        # Windows calls every character device a terminal, NUL included. Only a console has a mode.
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(sys.stdin.fileno()))
+        return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(ctypes.c_ulong())))
+    return True
+
+
 def harmless(text: str) -> str:
     """Escape the characters that could control a terminal or reorder its text."""
     return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
