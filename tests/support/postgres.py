@@ -22,6 +22,26 @@ def binaries():
     return Path(found).resolve().parent
 
 
+def dump(url, *options):
+    """What pg_dump writes of a database, without its comments, its settings and its commands for psql."""
+    command = [binaries() / "pg_dump", "--inserts", "--no-owner", *options, url]
+    lines = subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout.splitlines()
+    left_out = "--", "\\", "SET ", "SELECT pg_catalog.set_config"
+    return "".join(f"{line}\n" for line in lines if line and not line.startswith(left_out))
+
+
+def execute(url, statements):
+    """Run statements on a connection of their own, and return the rows of the first."""
+    with psycopg.connect(url, autocommit=True) as connection:
+        cursor = connection.execute(statements)
+        return cursor.fetchall() if cursor.description else []
+
+
+def _free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
 class Postgres:
     def __init__(self, *settings):
         self._binaries, self._settings, self._numbers = binaries(), settings, itertools.count(1)
@@ -33,8 +53,7 @@ class Postgres:
         if self._user:
             shutil.chown(self.folder, self._user)
         self._run("initdb", "--username", "test", "--auth", "trust", "--encoding", "UTF8", "--no-locale", "--no-sync")
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        self.port = _free_port()
         self.start()
         return self
 
@@ -72,9 +91,23 @@ class Postgres:
 
     def new_database(self):
         name = f"test{next(self._numbers)}"
-        with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+        execute(self.url(), f"CREATE DATABASE {name}")
         return self.url(name)
+
+    @contextlib.contextmanager
+    def pooled(self, url, **settings):
+        """Put PgBouncer, with these settings, in front of one of the databases. Yields the URL to connect to."""
+        program = needed(shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin"), "PgBouncer")
+        name, port, file = url.rpartition("/")[2], _free_port(), self.folder / "pgbouncer.ini"
+        settings |= {"listen_addr": "127.0.0.1", "listen_port": port, "unix_socket_dir": "", "auth_type": "any"}
+        lines = ["[databases]", f"{name} = host=127.0.0.1 port={self.port} user=test", "[pgbouncer]"]
+        file.write_text("\n".join([*lines, *(f"{key} = {value}" for key, value in settings.items()), ""]))
+        with subprocess.Popen([program, file], user=self._user, stderr=subprocess.PIPE, text=True) as process:
+            try:
+                assert any("process up" in line for line in process.stderr), "PgBouncer did not start"
+                yield f"postgresql://test@127.0.0.1:{port}/{name}"
+            finally:
+                process.kill()
 
     def _run(self, program, *words, check=True):
         line = [self._binaries / program, *words, "--pgdata", self.folder / "data"]

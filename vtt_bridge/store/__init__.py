@@ -59,9 +59,10 @@ class Store:
     def _open_postgres(self, read_only: bool) -> None:
         if not find_spec("psycopg"):
             raise StoreError('PostgreSQL needs the extra `postgres`; in the clone, run pip install ".[postgres]"')
-        from vtt_bridge.store.postgres import peers, schema
+        from vtt_bridge.store.postgres import connection, peers, schema
 
-        self.sql = Pool(partial(schema.connect_to_read if read_only else schema.connect, self.url))
+        schema.prepare(self.url, read_only=read_only)
+        self.sql = Pool(partial(connection.Connection, self.url))
         self.peers = peers.Peers(self.url, self.sql)
 
     def __enter__(self) -> Self:
@@ -85,7 +86,9 @@ class Store:
             self._condition.look()
             if self._condition.fault:
                 raise StoreError(self._condition.fault)
-        self.sql.run("SELECT 1 FROM campaigns LIMIT 1")
+        # PostgreSQL checks its format at the start of a snapshot.
+        with self.sql.snapshot():
+            self.sql.run("SELECT 1 FROM campaigns LIMIT 1")
 
     def damaged(self, how: str) -> StoreError:
         """The error for damage that a caller found. With SQLite, nothing more is written."""

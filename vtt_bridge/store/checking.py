@@ -6,7 +6,7 @@ from typing import NamedTuple
 from vtt_bridge.kernel.state.commit import decode_commit, decode_document
 from vtt_bridge.kernel.state.documents import Document, Key
 from vtt_bridge.store import Store
-from vtt_bridge.store.sql import FORMAT_VERSION, Sql, StoreError
+from vtt_bridge.store.sql import Sql
 
 _PAGE = 500
 _UNREADABLE = ValueError, LookupError, TypeError, AttributeError
@@ -34,8 +34,6 @@ def check_store(store: Store) -> list[Finding]:
             [(verdict,)] = sql.run("PRAGMA integrity_check(1)")
             if verdict != "ok":
                 raise store.damaged(verdict.splitlines()[-1])
-        elif (version := sql.run("SELECT version FROM format")[0][0]) != FORMAT_VERSION:
-            raise StoreError(f"the database {sql.place} has format version {version}; upgrade vtt-bridge")
         return [_check_log(sql, *row) for row in sql.run("SELECT id, name FROM campaigns ORDER BY name")]
 
 

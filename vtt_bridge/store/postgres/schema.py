@@ -1,5 +1,8 @@
-"""The tables, in a schema of their own. They are SQLite's, with what servers need to share them."""
+"""The format of a PostgreSQL database: SQLite's tables, and what servers need to share them, in a schema."""
 
+from contextlib import closing
+
+from vtt_bridge.store.format import Format
 from vtt_bridge.store.postgres.connection import SCHEMA, Connection
 from vtt_bridge.store.sql import FORMAT_VERSION, StoreError
 
@@ -23,32 +26,44 @@ _TABLES = f"""
     CREATE INDEX tokens_revoked ON tokens (id) WHERE revoked IS NOT NULL;
     CREATE TABLE rules (campaign bigint PRIMARY KEY, fingerprint text NOT NULL, folders text[] NOT NULL)
 """
+FORMAT = Format([_TABLES], steps={})
+"""Its first version was 2."""
 
 
-def connect_to_read(url: str) -> Connection:
-    connection = Connection(url)
-    if not connection.run("SELECT 1 FROM pg_tables WHERE schemaname = ?", [SCHEMA]):
-        connection.close()
-        raise StoreError(f"the database {connection.place} holds nothing of vtt-bridge's; name another with --database")
-    return connection
+def prepare(url: str, format: Format = FORMAT, *, read_only: bool = False) -> None:
+    """Make a database ready for a `Connection`, by setting it up if it is new and upgrading it if it is old.
 
-
-def connect(url: str) -> Connection:
-    """Open a database, setting it up if it is new. One in another format is refused untouched."""
-    connection = Connection(url)
-    try:
-        with connection.transaction():
-            if not connection.run("SELECT 1 FROM pg_namespace WHERE nspname = ?", [SCHEMA]):
-                connection.run(f"CREATE SCHEMA {SCHEMA}")
-            if not connection.run("SELECT 1 FROM pg_tables WHERE schemaname = ?", [SCHEMA]):
-                connection.run(_TABLES)
-            [(version,)] = connection.run("SELECT version FROM format")
-        if version != FORMAT_VERSION:
+    Raises:
+        StoreError: with nothing changed, if it is newer, or if it is not ready and `read_only` is given.
+    """
+    with closing(Connection(url, version=None)) as connection:
+        connection.refuse_shared_sessions()
+        # An upgrade takes as long as it takes, and so does the wait for another server's.
+        connection.run("SET statement_timeout = 0")
+        if (found := _read_version(connection, format)) == format.version:
+            return
+        if read_only:
             raise StoreError(
-                f"the database {connection.place} has format version {version}, and this vtt-bridge reads version "
-                f"{FORMAT_VERSION}; upgrade vtt-bridge"
+                f"the database {connection.place} holds nothing of vtt-bridge's; name another with --database"
+                if found is None
+                else f"the database {connection.place} has the older format version {found}; "
+                "back it up with pg_dump, and then upgrade it with `vtt-bridge serve`"
             )
-    except BaseException:
-        connection.close()
-        raise
-    return connection
+        with connection.transaction():
+            # Another server may have got there first, and then there are no steps left.
+            if (found := _read_version(connection, format)) is not None:
+                # This waits for the writes that older servers have begun, and holds back the rest.
+                connection.run("LOCK format")
+            elif not connection.run("SELECT 1 FROM pg_namespace WHERE nspname = ?", [SCHEMA]):
+                connection.run(f"CREATE SCHEMA {SCHEMA}")
+            format.apply(connection, found)
+            connection.run("UPDATE format SET version = ?", [format.version])
+
+
+def _read_version(connection: Connection, format: Format) -> int | None:
+    """The database's format version, or None if it is new. Raises `StoreError` for one that cannot be used."""
+    if not connection.run("SELECT 1 FROM pg_tables WHERE schemaname = ?", [SCHEMA]):
+        return None
+    [(found,)] = connection.run("SELECT version FROM format")
+    format.check(f"the database {connection.place}", found)
+    return int(found)

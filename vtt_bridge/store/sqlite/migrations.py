@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from vtt_bridge.store.format import Format
 from vtt_bridge.store.sql import FORMAT_VERSION, Sql, StoreError
 
 _APPLICATION_ID = int.from_bytes(b"VTTB")
@@ -32,7 +33,7 @@ _SCHEMA = (
 STEPS = {
     1: ("ALTER TABLE tokens ADD COLUMN operator INTEGER NOT NULL DEFAULT 0",),
 }
-"""The statements that lead from each version to the one after it."""
+_FORMAT = Format(_SCHEMA, STEPS)
 
 
 def read_version(sql: Sql) -> int | None:
@@ -43,19 +44,14 @@ def read_version(sql: Sql) -> int | None:
     )
     if (tables or application) and application != _APPLICATION_ID:
         raise StoreError(f"{sql.place} is some other program's database")
-    if tables and version != FORMAT_VERSION and version not in STEPS:
-        raise StoreError(
-            f"{sql.place} has format version {version}, and this vtt-bridge reads version {FORMAT_VERSION}; "
-            "upgrade vtt-bridge"
-        )
+    if tables:
+        _FORMAT.check(sql.place, version)
     return int(version) if tables else None
 
 
 def upgrade(sql: Sql, version: int | None) -> None:
     """Bring a file from this version to the current one, or make the tables of a new file."""
-    statements = [each for step in range(version, FORMAT_VERSION) for each in STEPS[step]] if version else _SCHEMA
-    for statement in statements:
-        sql.run(statement)
+    _FORMAT.apply(sql, version)
     sql.run(f"PRAGMA application_id = {_APPLICATION_ID}")
     sql.run(f"PRAGMA user_version = {FORMAT_VERSION}")
 
