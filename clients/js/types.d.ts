@@ -10,6 +10,8 @@ export interface Welcome {
   seq: number;
   resumed: boolean;
   operator?: true;
+  /** What the campaign was called before it was renamed, the latest first. */
+  former_names?: string[];
 }
 
 /** Something that happened, with a sentence about it in `text`. */

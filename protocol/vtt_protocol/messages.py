@@ -19,6 +19,7 @@ class Welcome:
     seq: int
     resumed: bool
     operator: bool = False
+    former_names: list[str] = field(default_factory=list, hash=False)
 
 
 @dataclass(frozen=True)

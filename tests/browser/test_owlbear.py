@@ -201,7 +201,7 @@ async def test_a_link_lasts_until_it_is_revoked_or_forgotten(host, table, room):
 @pytest.fixture
 async def behind_a_proxy(host, tls, room):
     async with proxied(host, tls, "/games/bridge") as base:
-        host.bridge.services.address = replace(host.bridge.services.address, public=base)
+        host.bridge.services.listener.address = replace(host.bridge.services.address, public=base)
         room.manifest = f"{base}/owlbear/manifest.json"
         yield
         for visitor in room.visitors:

@@ -204,7 +204,7 @@ async def test_an_operator_makes_a_campaign_and_its_links(browser, host, table, 
 
     # Only the link's text changes. The server still listens on loopback, and nothing visits this address.
     monkeypatch.setattr(addresses, "_interfaces", lambda: [("wlan0", "192.168.1.20")])
-    host.bridge.services.address = addresses.Address("0.0.0.0", host.port)
+    host.bridge.services.listener.address = addresses.Address("0.0.0.0", host.port)
     await press(gm, "New link: helper")
     picture = await gm.get_by_role("img", name="QR code").screenshot()
     link = await field(gm, "Invitation link").input_value()

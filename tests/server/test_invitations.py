@@ -73,7 +73,7 @@ async def test_a_gm_who_revokes_their_own_token_is_answered_in_order_and_can_do_
 
 
 async def test_on_a_network_each_invitation_has_the_address_of_the_moment(host, table, monkeypatch):
-    host.bridge.services.address = Address("0.0.0.0", 8765)
+    host.bridge.services.listener.address = Address("0.0.0.0", 8765)
     for ip, expected, reach in [
         ("192.168.1.5", "192.168.1.5", "network"),
         ("10.0.0.9", "10.0.0.9", "network"),

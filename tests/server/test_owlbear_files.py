@@ -42,7 +42,7 @@ async def test_the_manifest_leads_to_files_that_the_host_may_read_or_frame(host)
         assert headers["Content-Security-Policy"] == strict.removesuffix("'none'") + owlbear
 
     services = host.bridge.services
-    services.address = dataclasses.replace(services.address, public="https://games.test/bridge")
+    services.listener.address = dataclasses.replace(services.address, public="https://games.test/bridge")
     proxied = (await fetch(host.port, "/owlbear/manifest.json"))[2]
     assert proxied == body.replace(b"http://den.local:8765", b"https://games.test/bridge")
 

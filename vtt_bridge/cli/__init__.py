@@ -1,8 +1,8 @@
 """The `vtt-bridge` command.
 
 The subcommands are in `commands/`, and what they print is in `output/`. The other modules are what they share:
-`options` and `params` read the command line, `storage` opens the database, `target` finds the server for a client
-command, and `local` is the file in which a server leaves its address for them.
+`options` and `params` read the command line, `database` opens the database, `find_server` finds the server for a client
+command, and `local_json` is the file in which a server leaves its address for them.
 """
 
 import os

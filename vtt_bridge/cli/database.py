@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vtt_bridge.cli.local_json import Local, read_local, write_local
 from vtt_bridge.host.data.folder import DataFolder
-from vtt_bridge.host.data.pending_imports import finish_imports, waiting_logs
+from vtt_bridge.host.data.waiting import finish_moves, waiting_logs
 from vtt_bridge.store import FILE, SQLITE, Store, StoreError, sqlite_file
 from vtt_bridge.store.exporting import StoredCampaign
 from vtt_bridge.store.importing import Imports
@@ -75,7 +75,7 @@ def open_store(folder: DataFolder, database: str | None, *, create: bool = False
 def store_to_write(folder: DataFolder, database: str | None, *, create: bool = False) -> Iterator[Store]:
     """Open the store, and finish any import that was killed before it could move its folder into place."""
     with open_store(folder, database, create=create) as store:
-        finish_imports(folder, Imports(store.sql))
+        finish_moves(folder, Imports(store.sql))
         yield store
 
 
@@ -93,7 +93,7 @@ def store_to_read(folder: DataFolder, database: str | None, campaign: str | None
     with open_store(folder, database, read_only=is_file) as store:
         if any(map(Imports(store.sql).name_of, waiting_logs(folder))):
             with open_store(folder, database) as writable:
-                finish_imports(folder, Imports(writable.sql))
+                finish_moves(folder, Imports(writable.sql))
         if campaign is not None and not StoredCampaign(store.sql, campaign).length:
             folder.campaign(campaign)
         yield store

@@ -47,7 +47,7 @@ def own_token(folder: DataFolder, store: Store, campaign: str) -> str:
     """The operator's token that `local.json` has for a campaign. One is made and saved if it has none that works."""
     local = read_local(folder)
     token = local.tokens.get(campaign, "")
-    if not ((grant := store.tokens.find(token)) and grant.operator):
+    if not ((grant := store.tokens.find(token)) and grant.operator and grant.campaign == campaign):
         token = local.tokens[campaign] = store.tokens.create_operator(campaign)
         write_local(folder, local)
     return token

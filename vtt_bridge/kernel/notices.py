@@ -25,6 +25,12 @@ class Suspended(Event):
     type = "campaign.suspended"
 
 
+class NearlyFull(Event):
+    """The campaign's log is near the size that the server allows. For GMs."""
+
+    type = "campaign.nearly_full"
+
+
 def notice(state: State, time: str, event: Event, text: str, changes: list[Change] | None = None) -> Commit:
     """Make a commit that tells GMs of one event. It cannot be undone."""
     events = [LoggedEvent(event.type, [Part((), to_wire(event), text)])]

@@ -123,6 +123,7 @@ class Background:
         disk: for files other than the database.
         database: for all use of the store but appending entries.
         writer: for appending entries.
+        archives: for backing up, restoring, renaming and deleting campaigns, which can rightly take minutes.
     """
 
     def __init__(self) -> None:
@@ -130,6 +131,7 @@ class Background:
         self.disk = Threads("the disk", 4)
         self.database = Threads("the database", DATABASE_THREADS)
         self.writer = Threads("the database's writer", 1)
+        self.archives = Threads("backups", 1)
         self._tasks: set[asyncio.Task[None]] = set()
         self.every(_TICK_SECONDS, self._tick)
 
@@ -161,7 +163,7 @@ class Background:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
-        for threads in (self.compute, self.disk, self.database, self.writer):
+        for threads in (self.compute, self.disk, self.database, self.writer, self.archives):
             threads.close()
 
     async def _tick(self) -> None:

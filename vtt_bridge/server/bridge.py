@@ -1,6 +1,5 @@
 """The running server: putting its parts together, listening, and stopping cleanly. Start reading at `running`."""
 
-import asyncio
 import contextlib
 import gc
 import logging
@@ -10,21 +9,23 @@ from functools import partial
 from http import HTTPStatus
 from ssl import SSLContext
 
-from websockets.asyncio.server import Server, serve
+from websockets.asyncio.server import Server, ServerConnection, serve
 from websockets.exceptions import ConnectionClosed
 from websockets.frames import CloseCode
 from websockets.http11 import Request, Response
 from websockets.typing import Subprotocol
 
 from vtt_bridge.host.data.folder import DataFolder
-from vtt_bridge.host.data.pending_imports import finish_imports
+from vtt_bridge.host.data.waiting import finish_moves
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.kernel.dice import DiceSource, system_dice
 from vtt_bridge.server import metrics
 from vtt_bridge.server.address import Address
 from vtt_bridge.server.background import DATABASE_THREADS, HUNG_SECONDS, Background
+from vtt_bridge.server.backups import Backups, Schedule
 from vtt_bridge.server.campaigns.registry import Registry
 from vtt_bridge.server.campaigns.runner import Loader
+from vtt_bridge.server.listener import Listener
 from vtt_bridge.server.log.committer import Committer
 from vtt_bridge.server.session.caller import Services
 from vtt_bridge.server.session.methods import SIGNATURES
@@ -71,14 +72,14 @@ class Bridge:
     def is_healthy(self) -> bool:
         return self.upkeep.can_read and self.committer.is_healthy and not self.services.background.is_hung
 
-    async def _listen(self, host: str, port: int, tls: SSLContext | None, public_url: str | None) -> Server:
+    async def _listen(self, tls: SSLContext | None, host: str, port: int) -> Server:
         new_socket = partial(Socket, most_sockets=self._most_connections + SPARE_SOCKETS)
-        server = await serve(
+        return await serve(
             self._connected,  # type: ignore[arg-type]
             host,
             port,
             subprotocols=[Subprotocol(name) for name in CODECS],
-            process_request=lambda _, request: self._route(request),
+            process_request=self._route,
             create_connection=new_socket,  # type: ignore[arg-type]  # It is only ever called.
             ssl=tls,
             compression=None,
@@ -89,11 +90,10 @@ class Bridge:
             backlog=_BACKLOG,
             logger=_socket_logger,
         )
-        self.services.address = Address(host, server.sockets[0].getsockname()[1], tls is not None, public_url)
-        return server
 
-    async def _route(self, request: Request) -> Response | None:
+    async def _route(self, connection: ServerConnection, request: Request) -> Response | None:
         services = self.services
+        services.listener.note_request(connection)
         if self._has_metrics and request.method == "GET" and request.path.partition("?")[0] == "/metrics":
             connections = [len(campaign.members) for campaign in services.campaigns]
             body = await services.background.compute.run(metrics.exposition, self.is_healthy, connections)
@@ -113,16 +113,14 @@ class Bridge:
         finally:
             self._connections -= 1
 
-    async def _stop(self, server: Server) -> None:
+    async def _stop(self) -> None:
         self.services.is_stopping = True
         self.services.cancel_forecasts()
         for campaign in self.services.campaigns:
             await campaign.journal.finish()
             for member in [*campaign.members]:
                 await member.answered(HUNG_SECONDS)
-        server.close()
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(server.wait_closed(), 2 * _CLOSE_SECONDS)
+        await self.services.listener.close(2 * _CLOSE_SECONDS)
 
 
 def tune_interpreter() -> None:
@@ -148,6 +146,8 @@ async def running(
     public_url: str | None = None,
     most_connections: int = DEFAULT_CONNECTIONS,
     has_metrics: bool = False,
+    schedule: Schedule | None = None,
+    most_campaign_bytes: int = 0,
 ) -> AsyncIterator[Bridge]:
     """Serve until the block ends. Every command that was taken is then stored and answered.
 
@@ -156,15 +156,18 @@ async def running(
         OSError: if the address cannot be listened on.
     """
     # Nobody is being served yet, so these may block.
-    store.sql.grow_to(DATABASE_THREADS)
+    store.sql.grow_to(DATABASE_THREADS + 1)  # The last is for backups.
     with contextlib.suppress(CampaignError, StoreError):
-        finish_imports(folder, Imports(store.sql))
+        finish_moves(folder, Imports(store.sql))
     async with contextlib.AsyncExitStack() as stack:
         background = await stack.enter_async_context(contextlib.aclosing(Background()))
         committer = await stack.enter_async_context(contextlib.aclosing(Committer(store.writer(), background)))
-        campaigns = Registry(folder, store, committer, background, Loader(SIGNATURES))
-        services = Services(folder, store, background, campaigns, dice, rate_limit)
+        campaigns = Registry(folder, store, committer, background, Loader(SIGNATURES), most_campaign_bytes)
+        listener = Listener(Address(host, port, tls is not None, public_url))
+        backups = Backups(folder, store, background, schedule or Schedule())
+        services = Services(folder, store, background, campaigns, dice, rate_limit, listener, backups)
         bridge = Bridge(services, committer, most_connections, has_metrics)
         stack.enter_context(bridge.upkeep.hearing_peers())
-        stack.push_async_callback(bridge._stop, await bridge._listen(host, port, tls, public_url))
+        await listener.start(partial(bridge._listen, tls))
+        stack.push_async_callback(bridge._stop)
         yield bridge

@@ -6,7 +6,7 @@ from vtt_bridge.kernel.audience import Seat
 from vtt_bridge.kernel.dice import Tape
 from vtt_bridge.kernel.hookspecs import demo
 from vtt_bridge.kernel.values import Call
-from vtt_bridge.new_campaign import create_campaign
+from vtt_bridge.lifecycle.creating import create_campaign
 from vtt_bridge.server.log.work import Reply
 from vtt_bridge.server.session.caller import Services
 from vtt_protocol.errors import Conflict, Unavailable

@@ -9,6 +9,7 @@ from vtt_bridge.store import Store
 from vtt_bridge.store.sql import Sql
 
 _PAGE = 500
+_NAMED_LOGS = "SELECT id, name FROM campaigns WHERE substr(name, 1, 1) <> '.' ORDER BY name"
 _UNREADABLE = ValueError, LookupError, TypeError, AttributeError
 
 
@@ -34,7 +35,7 @@ def check_store(store: Store) -> list[Finding]:
             [(verdict,)] = sql.run("PRAGMA integrity_check(1)")
             if verdict != "ok":
                 raise store.damaged(verdict.splitlines()[-1])
-        return [_check_log(sql, *row) for row in sql.run("SELECT id, name FROM campaigns ORDER BY name")]
+        return [_check_log(sql, *row) for row in sql.run(_NAMED_LOGS)]
 
 
 def _check_log(sql: Sql, number: int, name: str) -> Finding:

@@ -13,7 +13,7 @@ _LENGTH = "(SELECT coalesce(max(seq), 0) FROM entries WHERE campaign = campaigns
 
 
 def log_lengths(sql: Sql) -> dict[str, int]:
-    """The number of entries in each log, by name. An import that is still loading has a name that starts with a dot."""
+    """The number of entries in each log, by name. Those that belong to no campaign are left out."""
     return dict(sql.run(f"SELECT name, {_LENGTH} FROM campaigns WHERE substr(name, 1, 1) <> '.' ORDER BY name"))
 
 

@@ -1,4 +1,8 @@
-"""Importing a log into the database: it is loaded under a temporary name, and then renamed in one step."""
+"""Whole logs entering and leaving the database.
+
+A log whose name starts with a dot belongs to no campaign. It is loaded or removed under such a name, a little at a
+time, and gains or loses its real name in one step.
+"""
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
@@ -15,13 +19,20 @@ from vtt_protocol.messages import Role
 
 # A running server's writes wait while one of these transactions is open.
 _ROWS, _BYTES = 500, 2**20
-_WAITING = ".import-"
+_WAITING, _DELETED = ".import-", ".deleted-"
 
 _Row = tuple[Any, ...]
 
 
+class RoleClash(StoreError):
+    """An archive cannot take a campaign's place, since one of their seats has a different role in each."""
+
+
 class Imports:
-    """The steps of an import: `load`, and then `switch` or `discard`. Each takes the id of the new log."""
+    """The steps of an import: `begin`, `load`, and then `switch` or `discard`.
+
+    A deletion's are `abandon` and `discard`. Each takes the id of the log.
+    """
 
     def __init__(self, sql: Sql) -> None:
         self._sql, self._tokens = sql, Tokens(sql)
@@ -30,22 +41,25 @@ class Imports:
         return self._sql.transaction()
 
     def name_of(self, log: str) -> str | None:
-        """The name of the campaign that has been switched to this log, if one has."""
-        found = self._sql.run("SELECT name FROM campaigns WHERE log = ? AND name <> ?", [log, _WAITING + log])
+        """The name of the campaign that has this log, if one has."""
+        found = self._sql.run("SELECT name FROM campaigns WHERE log = ? AND substr(name, 1, 1) <> '.'", [log])
         return found[0][0] if found else None
 
     def check_roles(self, name: str, seats: Mapping[str, Role]) -> None:
-        """Raise `StoreError` if one of an archive's seats has another role in the campaign of this name."""
+        """Raise `RoleClash` if one of an archive's seats has another role in the campaign of this name."""
         for seat, role in self._tokens.roles(name).items():
             if seats.get(seat, role) != role:
-                raise StoreError(
+                raise RoleClash(
                     f"the seat {seat} has the role {role} in {name} and {seats[seat]} in the archive, and a seat "
-                    "never changes its role; import it under another name, with --as NAME"
+                    "never changes its role; bring it in as a copy, under another name"
                 )
 
-    def load(self, log: str, entries: Iterable[bytes], documents: Iterable[tuple[Key, Document]]) -> None:
-        """Store a log and its documents under a temporary name, in short transactions."""
+    def begin(self, log: str) -> None:
+        """Add an empty log under a temporary name."""
         self._sql.run("INSERT INTO campaigns (name, log) VALUES (?, ?)", [_WAITING + log, log])
+
+    def load(self, log: str, entries: Iterable[bytes], documents: Iterable[tuple[Key, Document]]) -> None:
+        """Store a begun log's entries and documents, in short transactions."""
         number = self._number(_WAITING + log)
         batch: dict[str, list[_Row]] = {}
         count = size = 0
@@ -79,23 +93,31 @@ class Imports:
                 self.check_roles(name, seats)
             elif is_in_use(self._sql, name):
                 raise StoreError(f"the name {name} was taken during the import; use --as NAME, or --replace")
-            else:
-                self._sql.run("DELETE FROM campaigns WHERE name = ?", [name])
-            self._sql.run("UPDATE campaigns SET name = ? WHERE name = ?", [name, _WAITING + log])
+            self.rename(log, name)
             added = sum(self._tokens.add_link(name, seat, seats[seat], hash, created) for seat, hash, created in links)
             self._tokens.reserve_seats(name, seats)
         return added
 
-    def discard(self, log: str) -> None:
-        """Remove what was loaded, unless it has been switched to."""
-        if (number := self._number(_WAITING + log)) is None:
-            return
+    def rename(self, log: str, name: str) -> None:
+        """Give a log a name that is not in use. Call it inside a transaction."""
+        self._sql.run("DELETE FROM campaigns WHERE name = ?", [name])
+        self._sql.run("UPDATE campaigns SET name = ? WHERE log = ?", [name, log])
+
+    def abandon(self, log: str) -> None:
+        """Take a log's name away for good. Call it inside a transaction."""
+        self.rename(log, _DELETED + log)
+
+    def discard(self, log: str) -> bool:
+        """Remove a log if it was begun and never switched to, or has been abandoned, and return whether it was."""
+        if (number := self._number(_WAITING + log) or self._number(_DELETED + log)) is None:
+            return False
         for table, key in (("writes", "kind, id, seq"), ("documents", "kind, id"), ("entries", "seq")):
             some = f"SELECT campaign, {key} FROM {table} WHERE campaign = ? LIMIT {_ROWS}"
             while self._sql.run(some, [number]):
                 self._sql.run(f"DELETE FROM {table} WHERE (campaign, {key}) IN ({some})", [number])
-        # Last, since SQLite can give the number out again.
-        self._sql.run("DELETE FROM campaigns WHERE id = ?", [number])
+        # An abandoned log keeps its row. SQLite would give the number out again, and a server may still be writing.
+        self._sql.run("DELETE FROM campaigns WHERE name = ?", [_WAITING + log])
+        return True
 
     def _number(self, name: str) -> int | None:
         found = self._sql.run("SELECT id FROM campaigns WHERE name = ?", [name])

@@ -29,6 +29,11 @@ class Log:
         [(seq,)] = self._run("SELECT max(seq) FROM entries WHERE campaign = ?")
         return int(seq or 0)
 
+    def size(self, last: int) -> int:
+        """The bytes of the entries up to `last`. This reads through them all."""
+        [(size,)] = self._run("SELECT sum(length(body)) FROM entries WHERE campaign = ? AND seq <= ?", last)
+        return int(size or 0)
+
     def state(self) -> State:
         with self._connection.snapshot(), self._decoding("a document"):
             rows = self._run("SELECT kind, id, body FROM documents WHERE campaign = ?")

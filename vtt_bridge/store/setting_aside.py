@@ -1,4 +1,4 @@
-"""Freeing a campaign's name, by moving what the database has under it to a kept name. No log is ever deleted."""
+"""Freeing a campaign's name, by moving what the database has under it to a kept name."""
 
 from collections.abc import Container
 

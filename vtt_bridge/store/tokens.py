@@ -24,7 +24,7 @@ class Grant(NamedTuple):
     created: str
     revoked: str | None
     operator: bool
-    """Whether the token may make campaigns, being made for someone who can write the data folder."""
+    """Whether the token may manage campaigns and the server, being made for someone who can write the data folder."""
 
 
 class Tokens:
@@ -114,6 +114,11 @@ class Tokens:
         """Revoke a token, and list it under another campaign from now on."""
         statement = "UPDATE tokens SET campaign = ?, revoked = coalesce(revoked, ?) WHERE hash = ?"
         self._connection.run(statement, [campaign, _now(), bytes.fromhex(hash)])
+
+    def move(self, old: str, new: str, *, revoke: bool) -> None:
+        """List a campaign's tokens under its new name, and with `revoke`, end them all."""
+        statement = "UPDATE tokens SET campaign = ?, revoked = coalesce(revoked, ?) WHERE campaign = ?"
+        self._connection.run(statement, [new, _now() if revoke else None, old])
 
     def revoked_ids(self) -> set[str]:
         return {id for (id,) in self._connection.run("SELECT id FROM tokens WHERE revoked IS NOT NULL")}

@@ -1,27 +1,36 @@
-"""`vtt-bridge campaign`: `create`, `list` and `use-files`. Its other commands are in the `campaign_*` modules."""
+"""`vtt-bridge campaign`: its shorter commands. The others are in the `campaign_*` modules."""
+
+import contextlib
+from collections.abc import Iterator
 
 import click
 
+from vtt_bridge.cli.commands.campaign_backups import list_backups, restore_backup
 from vtt_bridge.cli.commands.campaign_export import export_campaign
 from vtt_bridge.cli.commands.campaign_import import import_campaign
 from vtt_bridge.cli.commands.campaign_log import write_log
 from vtt_bridge.cli.database import lacks_database, store_to_read, store_to_write
 from vtt_bridge.cli.options import json_option, storage_options
-from vtt_bridge.cli.output.terminal import say, say_json, say_table
+from vtt_bridge.cli.output.banner import command_for
+from vtt_bridge.cli.output.terminal import can_ask, say, say_json, say_table
 from vtt_bridge.host.config.file import CONFIG
 from vtt_bridge.host.data.folder import DataFolder
 from vtt_bridge.host.data.names import check_name
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.fit import fit_data
 from vtt_bridge.host.loader.load import load_guarded
-from vtt_bridge.new_campaign import create_campaign
+from vtt_bridge.lifecycle.creating import create_campaign
+from vtt_bridge.lifecycle.deleting import delete_campaign
+from vtt_bridge.lifecycle.renaming import rename_campaign
 from vtt_bridge.server.log.shared_journal import fingerprint, whereabouts
+from vtt_bridge.store import Store
 from vtt_bridge.store.exporting import log_lengths
+from vtt_bridge.store.setting_aside import is_in_use
 
 
-@click.group(commands=[export_campaign, import_campaign, write_log])
+@click.group(commands=[export_campaign, import_campaign, list_backups, restore_backup, write_log])
 def campaign() -> None:
-    """Make, list, export and import campaigns."""
+    """Make, list, rename, delete, back up and restore campaigns."""
 
 
 @campaign.command()
@@ -38,6 +47,49 @@ def create(name: str, replace: bool, folder: DataFolder, database: str | None) -
         say(f"It carries on from the {made.entries} entries that were kept under this name.")
     if made.notice:
         say(made.notice)
+
+
+@campaign.command()
+@click.argument("old")
+@click.argument("new")
+@storage_options
+def rename(old: str, new: str, folder: DataFolder, database: str | None) -> None:
+    """Give a campaign another name. Its links go on working, and a server may be running."""
+    with _store_with(folder, database, old) as store:
+        rename_campaign(folder, store, old, new)
+    say(f"{old} is now {new}, in {folder.campaign(new)}. Its links work as before.")
+    if store.peers:
+        say("Give its folder the same name on any other server.")
+
+
+@campaign.command()
+@click.argument("name")
+@click.option("--yes", is_flag=True, help="Do not ask.")
+@storage_options
+def delete(name: str, yes: bool, folder: DataFolder, database: str | None) -> None:
+    """Delete a campaign and end its links. Its backups stay, with a last one. A server may be running."""
+    with _store_with(folder, database, name) as store:
+        if not (yes or can_ask()):
+            raise click.UsageError(f"give --yes to delete {name}, since there is no terminal to ask on")
+        if not (yes or click.confirm(f"Delete {name}, and end all of its links?", err=True)):
+            raise click.ClickException("nothing was deleted")
+        last = delete_campaign(folder, store, name)
+    say(f"Deleted {name}, and ended its links. Its last backup, up to entry {last.entries}, is {last.path}")
+    say("To bring it back:")
+    say(("  " + command_for(folder, "campaign", "restore", last.path.parent.name), "cyan"))
+    if store.peers:
+        say("Remove its folder from any other server.")
+
+
+@contextlib.contextmanager
+def _store_with(folder: DataFolder, database: str | None, name: str) -> Iterator[Store]:
+    """Open the store to change a campaign. For a name that has no folder and no log, raise and make nothing."""
+    if lacks_database(folder, database):
+        folder.campaign(name)
+    with store_to_write(folder, database, create=lacks_database(folder, database)) as store:
+        if not is_in_use(store.sql, name):
+            folder.campaign(name)
+        yield store
 
 
 @campaign.command("use-files")

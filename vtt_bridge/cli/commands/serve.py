@@ -1,46 +1,42 @@
-"""`vtt-bridge serve`."""
+"""`vtt-bridge serve`: its options. `cli/serving.py` runs the process."""
 
-import asyncio
 import contextlib
-import errno
-import faulthandler
-import signal
-import sys
-from collections.abc import Callable
+import threading
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
-from vtt_bridge.cli.database import as_served, is_default, open_store
-from vtt_bridge.cli.local_json import own_token, read_local, write_local
+from vtt_bridge.cli import opening
+from vtt_bridge.cli.database import is_default, open_store
 from vtt_bridge.cli.options import storage_options
-from vtt_bridge.cli.output.banner import MOST_LINKS, show_banner
-from vtt_bridge.cli.output.logs import logging_as, note, warn
+from vtt_bridge.cli.output.logs import logging_as, note
 from vtt_bridge.cli.output.terminal import say
+from vtt_bridge.cli.serving import announce, room_for, serve_until_stopped
 from vtt_bridge.host.data.folder import DataFolder
-from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.server.address import ALL_INTERFACES, LOOPBACK, USUAL_PORT, Address
+from vtt_bridge.server.backups import Schedule
 from vtt_bridge.server.bridge import (
     DEFAULT_CONNECTIONS,
     DEFAULT_RATE_LIMIT,
-    SPARE_SOCKETS,
     Bridge,
     running,
-    tune_interpreter,
 )
-from vtt_bridge.server.demo import create_demo
+from vtt_bridge.server.campaigns.size_limit import MEGABYTE
 from vtt_bridge.server.public_url import read_public_url
-from vtt_bridge.server.session.caller import Services
 from vtt_bridge.server.wire.certificate import Certificate, CertificateError
-from vtt_bridge.store import StoreError
-from vtt_bridge.store.exporting import log_lengths
 
-_STUCK_SECONDS, _STOP_SECONDS = 5, 30
-_SPARE_FILES = SPARE_SOCKETS + 64
 _PEM = click.Path(readable=False, path_type=Path)
 
 
 @click.command()
+@click.option(
+    "--open",
+    "opens",
+    is_flag=True,
+    help="Open the GM's page in a browser, on the server that is running if one is. "
+    "The port and --lan are as they last were.",
+)
 @click.option("--lan", is_flag=True, help="Let others on the local network join.")
 @click.option("--host", help=f"The address to listen on. By default {LOOPBACK}, which is this computer alone.")
 @click.option(
@@ -71,8 +67,25 @@ _PEM = click.Path(readable=False, path_type=Path)
     help="By default, warning for text and info for JSON. Info has each connection.",
 )
 @click.option("--metrics", is_flag=True, help="Serve Prometheus metrics at /metrics, to anyone who can reach the port.")
+@click.option(
+    "--backup-minutes",
+    type=click.FloatRange(0, 10**6),
+    default=Schedule().minutes,
+    show_default=True,
+    help="How often to back up a campaign that is changing. 0 is never.",
+)
+@click.option(
+    "--backups-kept", type=click.IntRange(2), default=Schedule().kept, show_default=True, help="For each campaign."
+)
+@click.option(
+    "--max-campaign-mb",
+    type=click.FloatRange(0, 10**9),
+    default=0,
+    help="Limit each campaign's log to this many megabytes. By default, there is no limit.",
+)
 @storage_options
 def serve(
+    opens: bool,
     lan: bool,
     host: str | None,
     port: int,
@@ -85,14 +98,15 @@ def serve(
     log_format: str,
     log_level: str | None,
     metrics: bool,
+    backup_minutes: float,
+    backups_kept: int,
+    max_campaign_mb: float,
     folder: DataFolder,
     database: str | None,
 ) -> None:
     """Serve every campaign, and print the GM's links. With no campaign, make a demo."""
     if lan and host is not None:
         raise click.UsageError("give either --lan, which listens on every interface, or --host")
-    if host is None:
-        host = ALL_INTERFACES if lan else LOOPBACK
     if key and not cert:
         raise click.UsageError("give --cert too: --key is the key of that certificate")
     with logging_as(log_format, log_level), contextlib.ExitStack() as stack:
@@ -100,10 +114,22 @@ def serve(
             certificate = Certificate(cert, key) if cert else None
         except CertificateError as error:
             raise click.ClickException(str(error)) from None
+        starting = stack.enter_context(contextlib.ExitStack())
+        starting.enter_context(opening.one_at_a_time(folder) if opens else contextlib.nullcontext())
         store = stack.enter_context(open_store(folder, database, create=True))
+        with_links = not no_link and log_format == "text"
+        if opens and store.has_writer():
+            link = opening.link_to_running(folder, store)
+            starting.close()
+            say("vtt-bridge is already running.", f" The GM's link is {link.partition('&')[0]}" if with_links else "")
+            opening.open_in_browser(link)
+            return
+        usual = opening.last_address(folder) if opens else Address()
+        host = host if host is not None else ALL_INTERFACES if lan else usual.host
+        if opens and click.get_current_context().get_parameter_source("port") is ParameterSource.DEFAULT:
+            port = opening.usable_port(host, usual.port)
         if database is None and not is_default(folder, store):
             note(f"using the database {store.sql.place}, which was last served; --database chooses another")
-        runner = stack.enter_context(asyncio.Runner(loop_factory=_loop_factory()))
         serving = running(
             folder,
             store,
@@ -112,140 +138,17 @@ def serve(
             rate_limit,
             tls=certificate.context if certificate else None,
             public_url=public_url,
-            most_connections=_room_for(max_connections),
+            most_connections=room_for(max_connections),
             has_metrics=metrics,
+            schedule=Schedule(backup_minutes, backups_kept),
+            most_campaign_bytes=round(max_campaign_mb * MEGABYTE),
         )
-        runner.run(_serve(serving, Address(host, port), certificate, not no_link and log_format == "text"))
 
+        def when_ready(bridge: Bridge, campaigns: list[str]) -> None:
+            announce(bridge, campaigns, certificate, with_links)
+            if opens:
+                link = opening.gm_link(folder, store, bridge.services.address, campaigns)
+                threading.Thread(target=opening.open_in_browser, args=[link], daemon=True).start()
+            starting.close()
 
-def _room_for(connections: int) -> int:
-    """Return how many connections the limit on open files has room for, after raising it as far as need be."""
-    if sys.platform == "win32":
-        return connections
-    import resource
-
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = max(connections + 2 * _SPARE_FILES, soft)
-    # macOS has a ceiling of its own, below the hard limit that it reports.
-    for limit in (wanted if hard == resource.RLIM_INFINITY else min(wanted, hard), min(wanted, 10_240)):
-        with contextlib.suppress(ValueError, OSError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
-            return max(min(connections, limit - _SPARE_FILES), 1)
-    return max(min(connections, soft - _SPARE_FILES), 1)
-
-
-def _loop_factory() -> Callable[[], asyncio.AbstractEventLoop] | None:
-    try:
-        import uvloop
-    except ImportError:
-        return None
-    return uvloop.new_event_loop
-
-
-async def _serve(
-    serving: contextlib.AbstractAsyncContextManager[Bridge],
-    at: Address,
-    certificate: Certificate | None,
-    with_links: bool,
-) -> None:
-    stop, loop = asyncio.Event(), asyncio.get_running_loop()
-
-    def on_signal(*_: object) -> None:
-        # If the stop gets stuck, this shows where and ends the process. It needs neither the loop nor the GIL.
-        faulthandler.dump_traceback_later(_STOP_SECONDS, exit=True)
-        loop.call_soon_threadsafe(stop.set)
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        # Not loop.add_signal_handler, which Windows lacks.
-        signal.signal(number, on_signal)
-    async with contextlib.AsyncExitStack() as stack:
-        try:
-            bridge = await stack.enter_async_context(serving)
-        except (OSError, UnicodeError) as error:
-            raise click.ClickException(_cannot_listen(at.host, at.port, error)) from None
-        services, disk = bridge.services, bridge.services.background.disk
-        campaigns = await _load_campaigns(services)
-        await services.background.database.run(_announce, bridge, campaigns, certificate, with_links)
-        stack.push_async_callback(_withdraw, services)
-        tune_interpreter()
-        while not stop.is_set():
-            _dump_stacks_after(_STUCK_SECONDS)
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(stop.wait(), 1)
-            if certificate:
-                with contextlib.suppress(StoreError):
-                    await disk.run(_renew, certificate, services.folder)
-        _dump_stacks_after(0)
-    say("Stopped.")
-
-
-def _dump_stacks_after(cpu_seconds: float) -> None:
-    """Log where every thread is, unless this is called again before the process has computed for this long.
-
-    A C call that keeps the GIL stops the watchdog too, and this needs no GIL. It counts the processor's time, so that
-    a laptop's sleep does not set it off. Windows has no such timer.
-    """
-    if sys.platform != "win32":
-        faulthandler.register(signal.SIGVTALRM)
-        signal.setitimer(signal.ITIMER_VIRTUAL, cpu_seconds)
-
-
-def _announce(bridge: Bridge, campaigns: list[str], certificate: Certificate | None, with_links: bool) -> None:
-    """Tell this computer's commands where the server is, and print the banner."""
-    folder, store, address = bridge.services.folder, bridge.services.store, bridge.services.address
-    earlier, own = read_local(folder).served, certificate.own if certificate else None
-    tokens = {name: own_token(folder, store, name) for name in campaigns[:MOST_LINKS]}
-    _publish(folder, url=bridge.url, served=address, certificate=own, **as_served(folder, store))
-    show_banner(address, earlier, folder, campaigns, tokens if with_links else {})
-
-
-async def _withdraw(services: Services) -> None:
-    with contextlib.suppress(StoreError):
-        await services.background.disk.run(lambda: _publish(services.folder, url=None))
-
-
-def _renew(certificate: Certificate, folder: DataFolder) -> None:
-    try:
-        if certificate.renew():
-            _publish(folder, certificate=certificate.own)
-            say("The renewed certificate is in use.")
-    except CertificateError as error:
-        warn(f"the earlier certificate stays in use: {error}")
-    except OSError as error:
-        warn(f"this computer's commands cannot be told of the renewed certificate, until a restart: {error}")
-
-
-def _cannot_listen(host: str, port: int, error: OSError | UnicodeError) -> str:
-    if getattr(error, "errno", None) == errno.EADDRINUSE:
-        return f"port {port} is already in use; stop what is using it, or choose another with --port"
-    return f"cannot listen on {host}, port {port}: {getattr(error, 'strerror', None) or error}"
-
-
-async def _load_campaigns(services: Services) -> list[str]:
-    """Return the usable campaigns, after making a demo if there is none. Only those that get a link are loaded now.
-
-    One broken campaign does not stop the others, and is tried again whenever someone joins it.
-    """
-    folder, store, background = services.folder, services.store, services.background
-    if not await background.disk.run(folder.campaigns):
-        if store.peers and any((await background.database.run(log_lengths, store.sql)).values()):
-            # A new demo folder would put the default rules in place of that campaign's own.
-            warn(f"the database has campaigns, but their folders are not in {folder.path / 'campaigns'}; copy them")
-        elif notice := await create_demo(services):
-            warn(notice)
-    usable: list[str] = []
-    faults = []
-    for name in await background.disk.run(folder.campaigns):
-        try:
-            usable.append((await services.campaigns.open(name)).name if len(usable) < MOST_LINKS else name)
-        except CampaignError as error:
-            faults.append(error)
-    for fault in faults if usable else faults[:-1]:
-        warn(str(fault))
-    if faults and not usable:
-        raise faults[-1]
-    return usable
-
-
-def _publish(folder: DataFolder, /, **changes: object) -> None:
-    write_local(folder, read_local(folder).model_copy(update=changes))
+        serve_until_stopped(serving, Address(host, port), certificate, when_ready)

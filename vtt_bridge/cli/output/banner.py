@@ -28,9 +28,8 @@ def show_banner(
     if tokens:
         say("Open it in a browser, and keep it to yourself. The page does the rest: invitations, characters, overlay.")
     if unlinked := [name for name in campaigns if name not in tokens]:
-        data = [] if folder == default_folder() else ["--data", str(folder.path)]
         say("For a GM's link, give a campaign's name, as in:")
-        say(("  " + command_line("link", unlinked[0], *data), "cyan"))
+        say(("  " + command_for(folder, "link", unlinked[0]), "cyan"))
     if address.public:
         say(f"Links and invitations lead to {address.public}.")
     elif not address.is_loopback:
@@ -47,6 +46,11 @@ def show_banner(
     if earlier and (needed := _options_needed(earlier, address)):
         say((f"Invitations from the last run need {' '.join(needed)}, which this run lacks.", "yellow"))
     say(f"The campaigns are in {folder.path}. Ctrl-C stops the server.")
+
+
+def command_for(folder: DataFolder, *words: str) -> str:
+    """A command that works as printed on this data folder."""
+    return command_line(*words, *([] if folder == default_folder() else ["--data", str(folder.path)]))
 
 
 def _port_of(url: str) -> int:

@@ -44,6 +44,15 @@ class Manifest(BaseModel):
     seats: list[SeatRecord]
     files: list[str]
 
+    @property
+    def roles(self) -> dict[str, Role]:
+        return {each.seat: each.role for each in self.seats}
+
+    @property
+    def hashes(self) -> set[str]:
+        """Those of every seat's links."""
+        return {hash for each in self.seats for hash in each.links}
+
 
 def is_cache(path: str) -> bool:
     """Whether a path belongs to a tool's cache, which archives leave out."""

@@ -50,6 +50,11 @@ class Archive:
         self.files = {path: member for path, member in inside.items() if path and not layout.is_cache(path)}
         self._check_contents()
 
+    @property
+    def log_size(self) -> int:
+        """The bytes of the log's entries, without their line ends."""
+        return self._members[layout.LOG].file_size - self.manifest.entries
+
     def entries(self) -> Iterator[bytes]:
         """The log's entries, each as a line of JSON."""
         return self._lines(layout.LOG)

@@ -9,6 +9,8 @@ from typing import IO
 
 from vtt_bridge.host.errors import CampaignError
 
+_PREFIX, _SUFFIX = ".vtt-bridge-", ".part"
+
 
 @contextmanager
 def atomic_file(file: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
@@ -16,7 +18,7 @@ def atomic_file(file: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
     _check_free(file, overwrite)
     if not file.parent.is_dir():
         raise CampaignError(f"cannot write {file}: there is no folder {file.parent}")
-    handle, name = tempfile.mkstemp(dir=file.parent, prefix=".vtt-bridge-", suffix=".part")
+    handle, name = tempfile.mkstemp(dir=file.parent, prefix=_PREFIX, suffix=_SUFFIX)
     try:
         with os.fdopen(handle, "wb") as new:
             yield new
@@ -31,6 +33,12 @@ def atomic_file(file: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
         sync_folder(file.parent)
     finally:
         Path(name).unlink(missing_ok=True)
+
+
+def remove_unfinished(folder: Path) -> None:
+    """Remove what `atomic_file` left in a folder when its process was killed. Nobody may be writing there."""
+    for file in folder.glob(f"{_PREFIX}*{_SUFFIX}"):
+        file.unlink(missing_ok=True)
 
 
 def _check_free(file: Path, overwrite: bool) -> None:

@@ -5,6 +5,7 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from vtt_bridge.host.config.file import CONFIG, PACKS, PLUGINS, TABLES
 from vtt_bridge.host.config.template import new_campaign_toml
@@ -15,9 +16,9 @@ from vtt_bridge.kernel.names import unknown
 _KEPT = re.compile(r".+-replaced-[0-9a-f]{6}")
 
 
-def kept_name(name: str, tag: str) -> str:
-    """The name under which a campaign is kept once another takes its own. `tag` is six or more random hex digits."""
-    return f"{name[:48]}-replaced-{tag[:6]}"
+def kept_name(name: str, tag: str, why: Literal["replaced", "deleted"] = "replaced") -> str:
+    """The name under which a campaign is kept once it has lost its own. `tag` is six or more random hex digits."""
+    return f"{name[:48]}-{why}-{tag[:6]}"
 
 
 def is_kept_name(name: str) -> bool:
@@ -60,6 +61,14 @@ class DataFolder:
             raise CampaignError(f"in {self.path}, {unknown('campaign', name, known)}{advice}")
         return self.path / "campaigns" / name
 
+    def backups(self, name: str) -> Path:
+        """The folder for a campaign's backups, which may not exist."""
+        return self.path / "backups" / name
+
+    def backed_up(self) -> list[str]:
+        """The names that have a folder of backups, sorted. Some may be those of deleted campaigns."""
+        return sorted(path.name for path in (self.path / "backups").glob("*") if NAME.fullmatch(path.name))
+
     def namesake(self, name: str) -> str | None:
         """The name of the campaign that is called this in any letter case, if there is one."""
         alike = (other for other in self._names() if other.casefold() == name.casefold())
@@ -80,7 +89,7 @@ class DataFolder:
     def create_campaign(self, name: str) -> Path:
         """Make a campaign's folder, with every built-in plugin on, or raise what `check_free` does.
 
-        Any log and tokens that the database has under the name become its own. `vtt_bridge.new_campaign` prevents that.
+        Any log, tokens and backups that are left under the name become its own. `lifecycle.creating` prevents that.
         """
         self.check_free(name)
         self.prepare()

@@ -16,6 +16,7 @@ class Core(Plugin):
         notices.Reloaded,
         notices.ReloadFailed,
         notices.Suspended,
+        notices.NearlyFull,
     )
 
     answer = staticmethod(choices.answer)

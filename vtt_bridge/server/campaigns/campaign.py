@@ -12,7 +12,7 @@ from vtt_bridge.host.fit import fit_data
 from vtt_bridge.host.watchdog import Overran
 from vtt_bridge.kernel.audience import Seat
 from vtt_bridge.kernel.dice import Tape
-from vtt_bridge.kernel.notices import Reloaded, Suspended, notice
+from vtt_bridge.kernel.notices import NearlyFull, Reloaded, Suspended, notice
 from vtt_bridge.kernel.plugins.faults import PluginFault
 from vtt_bridge.kernel.plugins.rules import Rules
 from vtt_bridge.kernel.request import digest, retry_key
@@ -22,6 +22,7 @@ from vtt_bridge.kernel.values import Event
 from vtt_bridge.server.background import Threads
 from vtt_bridge.server.campaigns.members import Members
 from vtt_bridge.server.campaigns.runner import Runner, now, run_plugins
+from vtt_bridge.server.campaigns.size_limit import SizeLimit
 from vtt_bridge.server.log.journal import Journal
 from vtt_bridge.server.log.work import Outcome, Reply
 from vtt_protocol.errors import Conflict, PluginFailed, Unavailable
@@ -35,10 +36,18 @@ _SUSPENDED = "this campaign is suspended, since its plugins keep running too lon
 
 
 class Campaign:
-    """A campaign in memory. Call `start` before anything else."""
+    """A campaign in memory. Call `start` before anything else.
 
-    def __init__(self, name: str, runner: Runner, journal: Journal) -> None:
+    Attributes:
+        limit: on the size of its log, if the server has one.
+        former_names: what it was called before it was renamed, the latest first.
+    """
+
+    def __init__(
+        self, name: str, runner: Runner, journal: Journal, limit: SizeLimit | None, former_names: list[str]
+    ) -> None:
         self.name, self.journal, self.members = name, journal, Members(journal)
+        self.limit, self.former_names = limit, former_names
         self._use(runner)
 
     def _use(self, runner: Runner) -> None:
@@ -106,7 +115,13 @@ class Campaign:
                 return _answer_to_retry(seat, request, first), None
             if self.is_suspended:
                 raise Unavailable(_SUSPENDED, suspended=True)
-            return await self._runner.run(journal, seat, request, tape)
+            if self.limit and (warning := self.limit.warning(journal.size)):
+                logger.warning("%s: %s", self.name, warning, extra={"campaign": self.name})
+                await self.notify(NearlyFull(), warning)
+            result, staged = await self._runner.run(journal, seat, request, tape)
+            if self.limit and staged:
+                self.limit.check(journal.size + len(staged.packed.body))
+            return result, staged
         except CampaignError as error:
             raise self._reported(PluginFault(None, error), seat, name) from None
         except PluginFault as fault:

@@ -6,6 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from vtt_bridge.kernel.audience import Seat
 from vtt_bridge.server.log.journal import Journal
@@ -26,6 +27,7 @@ class Member:
         grant: what its token allows.
         seat: whose rights and view it has, which can be less than that.
         dismissal: the close code and the reason, once the server has stopped listening to it.
+        last_request: one that gets it dismissed, such as for deleting its campaign. It stays open for the reply.
     """
 
     sender: Sender
@@ -33,6 +35,7 @@ class Member:
     seat: Seat
     wants_cues: bool = False
     dismissal: tuple[int, str] | None = None
+    last_request: asyncio.Future[Any] | None = None
 
     def check_not_dismissed(self) -> None:
         """Raise `Unavailable` if the connection was dismissed, as it can be while one of its requests waits or runs."""
@@ -101,5 +104,7 @@ class Members:
         """Close a dismissed connection, after the replies that it is owed: a GM may have revoked their own token."""
         assert member.dismissal
         self._journal.outbox.subscribers.remove(member.sender)
+        if member.last_request:
+            await asyncio.wait([member.last_request])
         await member.answered(_LAST_REPLIES_SECONDS)
         await member.sender.close(*member.dismissal)

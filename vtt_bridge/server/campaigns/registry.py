@@ -11,13 +11,15 @@ from weakref import WeakValueDictionary
 from websockets.frames import CloseCode
 
 from vtt_bridge.host.data.folder import DataFolder
-from vtt_bridge.host.data.pending_imports import finish_imports
+from vtt_bridge.host.data.waiting import finish_moves
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.watchdog import Overran
+from vtt_bridge.lifecycle.renaming import former_names
 from vtt_bridge.server.background import Background
 from vtt_bridge.server.campaigns.campaign import Campaign
 from vtt_bridge.server.campaigns.reloader import Reloader, Stamp, stamp
 from vtt_bridge.server.campaigns.runner import Loader
+from vtt_bridge.server.campaigns.size_limit import SizeLimit
 from vtt_bridge.server.log.committer import Committer
 from vtt_bridge.server.log.journal import Journal
 from vtt_bridge.server.log.shared_journal import SharedJournal
@@ -34,15 +36,23 @@ _GROUP_SIZE = 8
 
 
 class Registry:
-    """The loaded campaigns. Iterate over it to get them."""
+    """The loaded campaigns. Iterate over it to get them. `most_bytes` limits each one's log, unless it is 0."""
 
     def __init__(
-        self, folder: DataFolder, store: Store, committer: Committer, background: Background, loader: Loader
+        self,
+        folder: DataFolder,
+        store: Store,
+        committer: Committer,
+        background: Background,
+        loader: Loader,
+        most_bytes: int,
     ) -> None:
         self._folder, self._store, self._committer, self._background = folder, store, committer, background
-        self._loader = loader
+        self._loader, self._most_bytes = loader, most_bytes
         self._loaded: dict[str, Reloader] = {}
         self._by_number: dict[int, Campaign] = {}
+        self._journals: WeakValueDictionary[int, Journal] = WeakValueDictionary()
+        """By the number of their logs. One that was let go is here for as long as it is in use."""
         self._opening: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         """A lock for each name that is being loaded or reloaded."""
         self._hanging: dict[str, tuple[Stamp, str]] = {}
@@ -105,7 +115,7 @@ class Registry:
                 self._drop(campaign)
 
     async def drop_replaced(self, *campaigns: Campaign) -> None:
-        """Let go of those campaigns whose logs were imported over or restored. Their clients join the new ones."""
+        """Let go of those campaigns whose names now have another log, or none. Their clients join again."""
         database = self._background.database
         current = await database.run(self._store.log_ids, [campaign.name for campaign in campaigns])
         for campaign in campaigns:
@@ -123,7 +133,7 @@ class Registry:
     async def _load(self, name: str) -> Reloader:
         background, store = self._background, self._store
         earlier = await background.database.run(store.log_ids, [name])
-        await background.database.run(finish_imports, self._folder, Imports(store.sql), name)
+        await background.database.run(finish_moves, self._folder, Imports(store.sql), name)
         folder, files = await background.disk.run(self._find_folder, name, bool(store.peers and earlier))
         if name in self._hanging and self._hanging[name][0] == files:
             raise CampaignError(self._hanging[name][1])
@@ -132,15 +142,25 @@ class Registry:
             log = await background.database.run(store.log, name)
             if earlier.get(name, log.id) != log.id:
                 raise CampaignError(f"{name} was replaced while it was being loaded; join again")
+            await self._take_over(log.number)
             parts = log, await background.database.run(log.state), self._committer, background
             journal = SharedJournal(*parts, store.peers, folder) if store.peers else Journal(*parts)
-            campaign = Campaign(name, runner, journal)
+            limit = SizeLimit(self._most_bytes) if self._most_bytes else None
+            journal.size = await background.database.run(log.size, journal.state.seq) if limit else 0
+            campaign = Campaign(name, runner, journal, limit, await background.disk.run(former_names, folder))
             await campaign.start()
         except CampaignError as error:
             if isinstance(error.__cause__, Overran):
                 self._hanging[name] = files, str(error)
             raise
         return Reloader(campaign, folder, files, self._loader)
+
+    async def _take_over(self, number: int) -> None:
+        """Wait until a log that is being loaded under a new name takes no more entries under its old one."""
+        if renamed := self.numbered(number):
+            self._drop(renamed)
+        if former := self._journals.get(number):
+            await former.finish()
 
     def _find_folder(self, name: str, is_on_other_servers: bool) -> tuple[Path, Stamp]:
         if is_on_other_servers and not self._folder.namesake(name):
@@ -153,13 +173,14 @@ class Registry:
     def _add(self, reloader: Reloader) -> None:
         campaign, number = reloader.campaign, reloader.campaign.journal.log.number
         self.drop_idle()
-        # A log that has just been set aside may still be loaded under its old name.
+        # The log may have been renamed once more, and loaded, in the meantime.
         if renamed := self.numbered(number):
             self._drop(renamed)
         self._loaded[campaign.name], self._by_number[number] = reloader, campaign
+        self._journals[number] = campaign.journal
         logger.info("loaded a campaign", extra={"campaign": campaign.name})
 
     def _drop(self, campaign: Campaign) -> None:
         del self._loaded[campaign.name], self._by_number[campaign.journal.log.number]
-        campaign.members.dismiss(lambda _: True, CloseCode.SERVICE_RESTART, "the log was replaced")
+        campaign.members.dismiss(lambda _: True, CloseCode.SERVICE_RESTART, "the campaign was renamed or replaced")
         logger.info("let go of a campaign", extra={"campaign": campaign.name})

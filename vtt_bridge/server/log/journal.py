@@ -41,6 +41,7 @@ class Journal:
         is_behind: the store may have entries that the state lacks, since a write that fails may still land.
         is_void: the store no longer has the log that this one follows.
         rollbacks: how many times commits have been taken back out of the state.
+        size: the bytes of the entries that the state has gained here, added to whatever it is first set to.
     """
 
     is_shared = False
@@ -50,7 +51,7 @@ class Journal:
         self.keys = RequestKeys(log, background.database)
         self.obstacle: str | None = None
         self.is_behind = self.is_void = False
-        self.rollbacks = 0
+        self.rollbacks = self.size = 0
         self._committer = committer
         self._lock = asyncio.Lock()
         self._fingerprint = ""
@@ -100,6 +101,7 @@ class Journal:
         commit, packed = staged.commit, staged.packed
         self.outbox.add_entry(commit.seq, staged.framed, reply, result)
         commit.apply_to(self.state)
+        self.size += len(packed.body)
         self._unstored.append(packed)
         self.keys.unstored[commit.seat, commit.request_key] = packed
         if not self._setback:
@@ -186,7 +188,9 @@ class Journal:
             self.rollbacks += 1
             self.keys.unstored.clear()
             while self._unstored:
-                decode_commit(self._unstored.pop().body).take_from(self.state)
+                body = self._unstored.pop().body
+                decode_commit(body).take_from(self.state)
+                self.size -= len(body)
             for reply in self.outbox.take_back():
                 if setback == "outrun":
                     await self._answer(reply)
@@ -224,6 +228,7 @@ class Journal:
         for staged in page:
             commit = staged.commit
             commit.apply_to(self.state)
+            self.size += len(staged.packed.body)
             self.keys.note(commit.seat, commit.request_key or "")
             self.outbox.add_entry(commit.seq, staged.framed)
         self.outbox.release(self.state.seq)

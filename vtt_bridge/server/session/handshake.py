@@ -99,6 +99,7 @@ def welcome(caller: Caller, hello: Hello) -> int:
         "seq": stored,
         "resumed": since is not None,
         **({"operator": True} if caller.is_operator else {}),
+        **({"former_names": names} if (names := caller.campaign.former_names) else {}),
     }
     caller.sender.send(rpc.reply(hello.id, result))
     caller.wants_cues = params.cues

@@ -51,6 +51,7 @@ async def _serve(caller: Caller, since: int, events: tuple[str, ...] | None) -> 
         await sender.close(CloseCode.TRY_AGAIN_LATER, "the log cannot be read")
     finally:
         caller.services.cancel_forecasts(caller)
+        caller.drop_upload()
         logger.info("left", extra={**who, "code": sender.socket.close_code})
 
 

@@ -17,7 +17,20 @@ from vtt_bridge.kernel.request import check_role, read_params
 from vtt_bridge.kernel.values import Value, to_wire
 from vtt_bridge.server.log.work import Work
 from vtt_bridge.server.session.caller import Caller
-from vtt_bridge.server.session.methods import campaigns, connection, cues, forecasts, packs, reads, tokens, trying
+from vtt_bridge.server.session.methods import (
+    backups,
+    connection,
+    cues,
+    forecasts,
+    lifecycle,
+    network,
+    packs,
+    reads,
+    restoring,
+    settings,
+    tokens,
+    trying,
+)
 from vtt_protocol.messages import Role
 from vtt_protocol.values import JsonObject
 
@@ -32,9 +45,16 @@ _METHODS: list[tuple[str, Role, Handler]] = [
     ("token.create", "gm", tokens.create),
     ("token.list", "gm", tokens.listing),
     ("token.revoke", "gm", tokens.revoke),
-    ("campaign.create", "gm", campaigns.create),
-    ("campaign.configure", "gm", campaigns.configure),
-    ("campaign.settings", "gm", campaigns.settings),
+    ("campaign.create", "gm", lifecycle.create),
+    ("campaign.rename", "gm", lifecycle.rename),
+    ("campaign.delete", "gm", lifecycle.delete),
+    ("campaign.backups", "gm", backups.listing),
+    ("campaign.back_up", "gm", backups.make),
+    ("campaign.download", "gm", backups.download),
+    ("campaign.upload", "gm", restoring.upload),
+    ("campaign.restore", "gm", restoring.restore),
+    ("campaign.configure", "gm", settings.configure),
+    ("campaign.settings", "gm", settings.settings),
     ("pack.list", "gm", packs.listing),
     ("pack.save", "gm", packs.save_pack),
     ("pack.remove", "gm", packs.remove_pack),
@@ -42,6 +62,7 @@ _METHODS: list[tuple[str, Role, Handler]] = [
     ("fight.forecast", "gm", forecasts.forecast),
     ("fight.progress", "gm", forecasts.progress),
     ("fight.cancel", "gm", forecasts.cancel),
+    ("campaign.network", "gm", network.network),
     ("overlay.cue", "gm", cues.cue),
 ]
 """Each method's name, the least role that may call it, and its function."""

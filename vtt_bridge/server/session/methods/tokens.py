@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-import segno
 from pydantic import Field
 
 from vtt_bridge.kernel.names import Id, unknown
@@ -10,6 +9,7 @@ from vtt_bridge.kernel.request import NoParams
 from vtt_bridge.kernel.values import Value
 from vtt_bridge.server.address import Reach
 from vtt_bridge.server.session.caller import Caller
+from vtt_bridge.server.session.methods.network import qr_rows
 from vtt_bridge.store.tokens import Grant
 from vtt_protocol.errors import Conflict, Forbidden, InvalidParams, NotFound
 from vtt_protocol.messages import Role
@@ -75,7 +75,6 @@ async def create(caller: Caller, params: InviteParams) -> Invitation:
     address = await services.background.compute.run(services.address.for_others)
     id, token = await database.run(tokens.issue, campaign, params.seat, params.role)
     link = address.link(token, params.role)
-    code = await services.background.compute.run(segno.make_qr, link)
     return Invitation(
         id=id,
         seat=params.seat,
@@ -84,7 +83,7 @@ async def create(caller: Caller, params: InviteParams) -> Invitation:
         link=link,
         socket=address.socket,
         reach=address.reach,
-        qr=["".join(map(str, row)) for row in code.matrix],
+        qr=await services.background.compute.run(qr_rows, link),
         note=_NO_NETWORK if address.reach == "computer" and services.address.is_wildcard else None,
     )
 

@@ -1,11 +1,11 @@
-"""Making a campaign, which takes both the data folder and the database."""
+"""Making an empty campaign."""
 
 import secrets
 from pathlib import Path
 from typing import NamedTuple
 
 from vtt_bridge.host.data.folder import DataFolder, is_kept_name, kept_name
-from vtt_bridge.host.data.pending_imports import waiting_logs
+from vtt_bridge.host.data.waiting import waiting_logs
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.store import Store
 from vtt_bridge.store.exporting import StoredCampaign
@@ -30,7 +30,7 @@ def create_campaign(folder: DataFolder, store: Store, name: str, *, replace: boo
     """Make a campaign that no earlier token opens. This waits for the disk and the database.
 
     If a removed campaign left a log or tokens under the name, the log is set aside under a kept name and the tokens
-    are revoked. Making a campaign of that kept name reopens the log.
+    are revoked. Making a campaign of that kept name reopens the log. Its backups go to that name too.
 
     Args:
         replace: do so on PostgreSQL too, where a campaign with no folder here may be in play on another server.
@@ -46,17 +46,19 @@ def create_campaign(folder: DataFolder, store: Store, name: str, *, replace: boo
             raise CampaignError(f"a campaign {name} is being imported; choose another name")
         # A kept name with a working token has been reopened before, and is now a campaign like any other.
         reopens = is_kept_name(name) and all(grant.revoked for grant in store.tokens.of_campaign(name))
+        kept = kept_name(name, secrets.token_hex(3))
         if is_in_use(sql, name) and not reopens:
             if store.peers and not replace:
                 raise CampaignError(
                     f"the database has a campaign {name}, which may be in play on another server; copy its folder "
                     f"from there or, if it was removed everywhere, run `vtt-bridge campaign create {name} --replace`"
                 )
-            kept = kept_name(name, secrets.token_hex(3))
             set_aside(sql, name, kept)
             notice = f"The links of a removed campaign {name} no longer work."
             if StoredCampaign(sql, kept).length:
                 notice += f" {how_to_get_back(folder, kept)}"
+        if folder.backups(name).exists() and not reopens:
+            folder.backups(name).rename(folder.backups(kept))
     return Created(folder.create_campaign(name), store.log(name).newest(), notice)
 
 

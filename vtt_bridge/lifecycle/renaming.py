@@ -1,0 +1,51 @@
+"""Giving a campaign another name. Its log, its tokens, its folder and its backups all go with it."""
+
+from pathlib import Path
+
+from vtt_bridge.host.config.editing import replace_file
+from vtt_bridge.host.data.folder import DataFolder
+from vtt_bridge.host.data.names import check_name
+from vtt_bridge.host.data.waiting import finish_moves, set_waiting
+from vtt_bridge.host.errors import CampaignError
+from vtt_bridge.lifecycle.lock import exclusively
+from vtt_bridge.store import Store
+from vtt_bridge.store.importing import Imports
+from vtt_bridge.store.setting_aside import is_in_use
+
+_FORMER_NAMES, _MOST_FORMER_NAMES = ".former-names", 100
+
+
+def rename_campaign(folder: DataFolder, store: Store, old: str, new: str) -> None:
+    """Rename a campaign. Raises `CampaignError`, and changes nothing, if the new name is taken or unusable."""
+    with exclusively(folder, store):
+        home = folder.campaign(old)
+        if new == old:
+            return
+        check_name(new)
+        if folder.namesake(new) != old:
+            folder.check_free(new)
+        replace_file(home / _FORMER_NAMES, "\n".join(dict.fromkeys([old, *former_names(home)])))
+        move(folder, store, old, new)
+
+
+def former_names(home: Path) -> list[str]:
+    """The names that the campaign in this folder has had, the latest first. Tabletops tie their tokens to a name."""
+    try:
+        return (home / _FORMER_NAMES).read_text(encoding="ascii", errors="ignore").split()[:_MOST_FORMER_NAMES]
+    except OSError:
+        return []
+
+
+def move(folder: DataFolder, store: Store, old: str, new: str, *, revoke: bool = False) -> None:
+    """Move all that has one name to another, or none of it. The caller must hold `lock.exclusively`."""
+    imports, log = Imports(store.sql), store.log(old).id
+    with store.sql.transaction():
+        if is_in_use(store.sql, new):
+            raise CampaignError(
+                f"the database has the log or the links of a campaign {new}, which has no folder here; "
+                "choose another name, or delete that one"
+            )
+        set_waiting(folder, old, log, with_backups=True)
+        imports.rename(log, new)
+        store.tokens.move(old, new, revoke=revoke)
+    finish_moves(folder, imports, new)

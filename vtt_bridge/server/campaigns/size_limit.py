@@ -1,0 +1,35 @@
+"""The limit on how much of the store one campaign's log may take."""
+
+from vtt_protocol.errors import Refused
+
+MEGABYTE = 10**6
+WARNING_SHARE = 0.8
+
+
+class SizeLimit:
+    """One loaded campaign's limit, in bytes."""
+
+    def __init__(self, most: int) -> None:
+        self.most, self._has_warned = most, False
+
+    def warning(self, size: int) -> str | None:
+        """Words for the GMs, the first time that the log is found to be near the limit."""
+        if self._has_warned or size < WARNING_SHARE * self.most:
+            return None
+        self._has_warned = True
+        return (
+            f"This campaign has used {size / self.most:.0%} of the {self._in_words} that the server allows it. "
+            "Once that is full, play stops until whoever runs the server raises the limit."
+        )
+
+    def check(self, size: int) -> None:
+        """Raise `Refused` if the log may not grow to this size."""
+        if size > self.most:
+            raise Refused(
+                f"this campaign has filled the {self._in_words} that the server allows it, so nothing more can be "
+                "added; whoever runs the server can raise the limit"
+            )
+
+    @property
+    def _in_words(self) -> str:
+        return f"{self.most / MEGABYTE:g} MB"
