@@ -21,6 +21,7 @@ from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.loader.load import Drafts, load_guarded
 from vtt_bridge.host.loader.sources import built_in_plugins
 from vtt_bridge.host.loader.unloaded import is_project
+from vtt_bridge.host.processes import IS_APP
 from vtt_bridge.kernel.names import name_key
 from vtt_bridge.kernel.plugins.declarations import PROJECT
 from vtt_bridge.kernel.plugins.rules import KERNEL, Rules
@@ -39,6 +40,11 @@ class Package(NamedTuple):
 
 def check_pip() -> None:
     """Raise an error that says what to do, if this Python has no pip."""
+    if IS_APP:
+        raise click.ClickException(
+            "the single-file app cannot install packages; copy a plugin that is one .py file into the campaign's "
+            f"{PLUGINS}/ folder, or install vtt-bridge with Python and add the package there"
+        )
     if importlib.util.find_spec("pip") is None:
         raise click.ClickException(
             f"the Python that runs the bridge has no pip; get it with `{sys.executable} -m ensurepip` and try again, "

@@ -58,7 +58,10 @@ class Store:
 
     def _open_postgres(self, read_only: bool) -> None:
         if not find_spec("psycopg"):
-            raise StoreError('PostgreSQL needs the extra `postgres`; in the clone, run pip install ".[postgres]"')
+            raise StoreError(
+                "PostgreSQL needs the extra `postgres`, which the single-file app does not have; "
+                'in the clone, run pip install ".[postgres]"'
+            )
         from vtt_bridge.store.postgres import connection, peers, schema
 
         schema.prepare(self.url, read_only=read_only)

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 from vtt_bridge.cli.options import default_folder
 from vtt_bridge.cli.output.terminal import say
 from vtt_bridge.host.data.folder import DataFolder
+from vtt_bridge.host.processes import IS_APP
 from vtt_bridge.server.address import Address
 
 MOST_LINKS = 10
@@ -69,7 +70,7 @@ def _options_needed(earlier: Address, now: Address) -> list[str]:
 
 def command_line(*words: str) -> str:
     """A command that works as printed, even when this installation is not on the PATH."""
-    found, started_as = shutil.which("vtt-bridge"), Path(sys.argv[0]).absolute()
+    found, started_as = shutil.which("vtt-bridge"), Path(sys.executable if IS_APP else sys.argv[0]).absolute()
     if found and Path(found).resolve().parent == started_as.resolve().parent:
         program = ["vtt-bridge"]
     else:
