@@ -31,9 +31,18 @@ PROGRAMS = {
     "micromamba": "see https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html",
 }
 TESTS = [
+    "tests/access/test_paths.py",
     "tests/archive",
     "tests/cli",
+    "tests/compatibility/test_samples.py",
+    "tests/crashes",
+    "tests/examples/test_fights.py",
     "tests/host",
+    "tests/limits/test_hangs.py",
+    "tests/plugins/forecast/test_serving.py",
+    "tests/remote/test_command.py",
+    "tests/server/test_configure.py",
+    "tests/server/test_reload.py",
     "tests/store",
 ]
 SHORT_TESTS = ["tests/test_first_roll.py"]
@@ -82,8 +91,10 @@ def on_windows(path: Path) -> str:
 
 
 def environment() -> dict[str, str]:
-    """Wine's environment. Python's own settings are left out, since a Windows user has none."""
-    return {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")} | {
+    """Wine's environment."""
+    # A Windows user has none of Python's settings. Tests that need PostgreSQL or Chromium must be free to skip.
+    left_out = ("PYTHON", "VTT_BRIDGE_NO_SKIPS")
+    return {name: value for name, value in os.environ.items() if not name.startswith(left_out)} | {
         "WINEPREFIX": str(PREFIX),
         "WINEPATH": f"{on_windows(PYTHON)};{on_windows(PYTHON / 'Library' / 'bin')}",
         "WINEDEBUG": os.environ.get("WINEDEBUG", "-all"),
@@ -112,6 +123,7 @@ def set_up() -> None:
         run(*create, "--prefix", TOOLS, "uv")
         run("wine", "winecfg", "-v", "win10")
         add_random_library()
+    add_share()
     install_packages()
     stamp.write_text(wanted)
 
@@ -123,6 +135,14 @@ def add_random_library() -> None:
         exports = FOLDER / "bcryptprimitives.def"
         exports.write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
         run(LINKER, "--shared", "--entry=0", "--output", library, exports)
+
+
+def add_share() -> None:
+    """Share drive C by the UNC path that Windows gives it. No network is involved."""
+    share = PREFIX / "dosdevices" / "unc" / "localhost" / "c$"
+    if not share.exists():
+        share.parent.mkdir(parents=True, exist_ok=True)
+        share.symlink_to("../../c:")
 
 
 def install_packages() -> None:

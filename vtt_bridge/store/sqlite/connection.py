@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.parse import quote
 
 from vtt_bridge.store.sql import FORMAT_VERSION, StoreError
 from vtt_bridge.store.sqlite.condition import Condition
@@ -71,7 +72,7 @@ class Connection:
             with suppress(StoreError):
                 if self._condition.is_damaged and self._condition.is_in_place() and self._condition.wal.exists():
                     self._condition.check_before_opening()
-                    last = Connection(self._condition, uri=f"{self.path.as_uri()}?mode=ro")
+                    last = Connection(self._condition, uri=f"{_uri(self.path)}?mode=ro")
                     afterwards.callback(last._sqlite.close)
                     last.run("PRAGMA user_version")
             self._sqlite.close()
@@ -87,12 +88,17 @@ class _PrivateCopy(Connection):
                 condition.copy_files(copy)
             except OSError as error:
                 raise StoreError(f"cannot copy {condition.path} to read it: {error}") from error
-            super().__init__(condition, uri=copy.as_uri())
+            super().__init__(condition, uri=_uri(copy))
             self._folder = on_failure.pop_all()
 
     def close(self) -> None:
         with self._folder:
             self._sqlite.close()
+
+
+def _uri(path: Path) -> str:
+    """A URI that SQLite reads back as exactly this path. `Path.as_uri` gives a UNC path a host, which it refuses."""
+    return f"file:{quote(os.fsencode(path), safe='')}"
 
 
 def connect(condition: Condition, *, read_only: bool = False) -> Connection:
@@ -137,7 +143,7 @@ def _connect_to_read(condition: Condition) -> Connection:
         raise StoreError(f"there is no database at {path}; name one with --data or --database")
     if has_wal or os.access(path, os.W_OK):
         # `ro` leaves a WAL as it was found. Only `rw` removes the two files again, if it had to make them.
-        connection = Connection(condition, uri=f"{path.as_uri()}?mode={'ro' if has_wal else 'rw'}")
+        connection = Connection(condition, uri=f"{_uri(path)}?mode={'ro' if has_wal else 'rw'}")
         with ExitStack() as unless_usable:
             unless_usable.callback(connection.close)
             try:
