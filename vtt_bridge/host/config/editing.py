@@ -11,6 +11,7 @@ from typing import Any
 
 from vtt_bridge.host.config.file import read_config, read_text
 from vtt_bridge.host.config.patching import patch_toml
+from vtt_bridge.host.data.atomic_file import move_over
 from vtt_bridge.kernel.names import name_key
 
 LONGEST_CONFIG = 256_000
@@ -25,9 +26,10 @@ def replace_file(file: Path, text: str, *, keep_mode: bool = False) -> None:
             new.write(text.encode())
             new.flush()
             os.fsync(handle)
-        if keep_mode:
+        # The only mode on Windows is read-only, and a copy that had it could not be removed.
+        if keep_mode and os.name != "nt":
             shutil.copymode(file, name)
-        Path(name).replace(file)
+        move_over(Path(name), file)
     finally:
         Path(name).unlink(missing_ok=True)
 

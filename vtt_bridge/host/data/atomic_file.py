@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,6 +11,9 @@ from typing import IO
 from vtt_bridge.host.errors import CampaignError
 
 _PREFIX, _SUFFIX = ".vtt-bridge-", ".part"
+_IN_USE = (5, 32)
+"""Windows' codes for a file that another program has open: access denied, and a sharing violation."""
+_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
 
 
 @contextmanager
@@ -29,7 +33,7 @@ def atomic_file(file: Path, *, overwrite: bool) -> Iterator[IO[bytes]]:
             os.link(name, file)
         except OSError:
             _check_free(file, overwrite)
-            Path(name).replace(file)
+            move_over(Path(name), file)
         sync_folder(file.parent)
     finally:
         Path(name).unlink(missing_ok=True)
@@ -39,6 +43,20 @@ def remove_unfinished(folder: Path) -> None:
     """Remove what `atomic_file` left in a folder when its process was killed. Nobody may be writing there."""
     for file in folder.glob(f"{_PREFIX}*{_SUFFIX}"):
         file.unlink(missing_ok=True)
+
+
+def move_over(new: Path, file: Path) -> None:
+    """Put one file in another's place. Windows refuses while anyone reads either, so this waits up to two seconds."""
+    for pause in _PAUSES:
+        try:
+            new.replace(file)
+        except OSError as error:
+            if getattr(error, "winerror", None) not in _IN_USE:
+                raise
+            time.sleep(pause)
+        else:
+            return
+    new.replace(file)
 
 
 def _check_free(file: Path, overwrite: bool) -> None:
