@@ -1,12 +1,11 @@
 import json
-import os
 import shutil
 import sys
 
 import pytest
 
 from tests.compatibility import evening
-from tests.support.command import Command, posix_only
+from tests.support.command import Command
 from tests.support.host import Host
 from tests.support.watching import close_code, whole_log
 from vtt_bridge.store import StoreError
@@ -43,18 +42,13 @@ def test_import_warns_of_plugins_and_runs_none(campaign, altered, tmp_path):
     assert "not valid TOML" in campaign("import", altered({"campaign/campaign.toml": b"["}), "--as", "broken").err
 
 
-@posix_only
 @pytest.mark.parametrize(
     ("typed", "flags", "imported"), [("n", [], []), ("y", [], ["sample"]), ("n", ["--yes"], ["sample"])]
 )
 def test_a_terminal_is_asked(campaign, sample, typed, flags, imported):
-    keyboard, terminal = os.openpty()
-    os.write(keyboard, f"{typed}\n".encode())
-    with Command(campaign.data).started("campaign", "import", sample, *flags, stdin=terminal) as process:
-        assert ("Import it?" in process.communicate()[1]) == (not flags)
-    os.close(keyboard)
-    os.close(terminal)
-    assert (names(campaign), process.returncode) == (imported, 0 if imported else 1)
+    code, _, errors = Command(campaign.data).at_terminal(f"{typed}\n", "campaign", "import", sample, *flags)
+    assert ("Import it?" in errors) == (not flags)
+    assert (names(campaign), code) == (imported, 0 if imported else 1)
 
 
 def test_a_taken_name_is_refused(campaign, sample):

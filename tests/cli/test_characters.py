@@ -1,11 +1,9 @@
 import json
-import os
 import random
-import shlex
 import subprocess
 
 from tests.plugins.imports.files import SAMPLES, TYPED, sample
-from tests.support.command import PIPES, posix_only, read_until
+from tests.support.command import PIPES, words_of
 
 
 def ended(bridge, *words):
@@ -46,21 +44,19 @@ def test_a_million_blank_rows_go_in_and_an_export_that_cannot_come_back_says_so(
         assert ("cannot be imported" in printed, "vtt-bridge campaign export" in printed) == (True, True)
 
 
-@posix_only
 def test_the_commands_in_a_plan_work_as_printed(bridge):
     file = SAMPLES / "wild-talents-2e.json"
     with bridge.serving() as server:
         link = server.links[0]
         printed = bridge("character", "import", file, "--yes", "--campaign", "demo", "--url", link)
         assert ("add --update anvil." in printed, link.partition("=")[2] in printed) == (True, False)
-        undo = shlex.split(printed.partition("To take it back: ")[2])
+        undo = words_of(printed.partition("To take it back: ")[2])
         assert undo[-6:] == ["--url", server.url, "--campaign", "demo", "--data", str(bridge.data)]
         subprocess.run(undo, check=True, **PIPES)
         assert "not_found" in bridge.fails("call", "character.get", "character=anvil-2", "--url", server.url[:-3])
         assert "write --url like" in bridge.fails("call", "character.list", "--url", f"127.0.0.1:{server.port}")
 
 
-@posix_only
 def test_a_doubt_is_answered_as_the_plan_prints_it_and_stat_blocks_come_out(bridge, tmp_path):
     file, out = TYPED / "ua-forum.txt", tmp_path / "out.txt"
     with bridge.serving():
@@ -69,7 +65,7 @@ def test_a_doubt_is_answered_as_the_plan_prints_it_and_stat_blocks_come_out(brid
             True,
             True,
         )
-        answers = [shlex.split(each.splitlines()[0]) for each in plan.split("To change that, add ")[1:]]
+        answers = [words_of(each.splitlines()[0]) for each in plan.split("To change that, add ")[1:]]
         (answer,) = [each for each in answers if "quick" in each[1]]
         assert "rolls Quick Draw (Firearms) 45%" in bridge("character", "import", file, *answer, "--yes")
         bridge("character", "export", out, "teo-brandvold", "--stat-blocks")
@@ -77,15 +73,9 @@ def test_a_doubt_is_answered_as_the_plan_prints_it_and_stat_blocks_come_out(brid
         assert "is there already" in bridge.fails("character", "export", out, "--stat-blocks")
 
 
-@posix_only
 def test_it_asks_at_a_terminal(bridge):
     with bridge.serving():
-        for answer, code in ((b"n\n", 1), (b"y\n", 0)):
-            keyboard, terminal = os.openpty()
-            with bridge.started("character", "import", SAMPLES / "party.csv", stdin=terminal) as process:
-                read_until(process, "Create José Núñez")
-                os.write(keyboard, answer)
-                assert process.wait(60) == code
-            os.close(keyboard)
-            os.close(terminal)
+        for answer, expected in (("n\n", 1), ("y\n", 0)):
+            code, output, _ = bridge.at_terminal(answer, "character", "import", SAMPLES / "party.csv")
+            assert (code, "Create José Núñez" in output, "Apply this?" in output) == (expected, True, True)
         assert bridge.json("call", "character.get", "character=jose-nunez")["willpower"] == 12

@@ -1,7 +1,7 @@
 import json
-import os
+import subprocess
 
-from tests.support.command import posix_only, read_until
+from tests.support.command import ENVIRONMENT, read_until
 
 
 def test_a_roll_is_told_in_words(demo):
@@ -66,15 +66,9 @@ def test_watch_shows_entries_as_they_happen(demo):
         assert (entry["seq"], entry["events"][0]["data"]["seconds"]) == (seq, 180)
 
 
-@posix_only
 def test_a_terminal_is_asked_for_a_choice_until_the_answer_fits(demo):
-    keyboard, terminal = os.openpty()
-    with demo.started("roll", "2d+1wd", "--dice", "6,2", stdin=terminal) as roll:
-        os.write(keyboard, b"11\n6\n")
-        output, errors = roll.communicate()
-    os.close(keyboard)
-    os.close(terminal)
-    assert (roll.returncode, len(errors.splitlines()), output.count("Answer, or Enter")) == (0, 1, 2)
+    code, output, errors = demo.at_terminal("11\n6\n", "roll", "2d+1wd", "--dice", "6,2")
+    assert (code, len(errors.splitlines()), output.count("Answer, or Enter")) == (0, 1, 2)
     assert "2×6" in output
 
 
@@ -93,3 +87,12 @@ def test_markup_and_escape_codes_stay_text(demo):
     assert label in [entry.get("label") for entry in json.loads(log)["entries"]]
     error = demo.fails("call", f"no.such{label}")
     assert not set("\x1b\x9b\u202e") & set(told + log + error)
+
+
+def test_piped_output_is_utf_8_whatever_the_systems_encoding(demo):
+    ascii_locale = ENVIRONMENT | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    since = demo.json("roll", "2d", "--label", "火 Łukasz")["seq"] - 1
+    line = [*demo.program, "call", "log.read", f"since={since}", "--data", demo.data]
+    assert "火 Łukasz".encode() in subprocess.run(line, env=ascii_locale, capture_output=True).stdout
+    assert "[火 Łukasz]" in demo("roll", "2d", "--label", "火 Łukasz")
+    assert "火" in demo.fails("call", "character.get", "火")

@@ -1,10 +1,9 @@
 import json
-import shlex
 import subprocess
 
 import pytest
 
-from tests.support.command import PIPES, posix_only
+from tests.support.command import PIPES, words_of
 from tests.support.peer import Peer
 from vtt_bridge.cli.output.banner import show_banner
 from vtt_bridge.host.data.folder import DataFolder
@@ -45,11 +44,10 @@ async def test_ten_campaigns_get_a_link_and_a_plain_gm_token_is_replaced(bridge)
     assert "c00, c01" in bridge.fails("link")
 
 
-@posix_only
 async def test_with_no_link_the_printed_command_gives_one(bridge, tmp_path):
     with bridge.serving("--no-link", "--database", f"sqlite:///{tmp_path / 'other.sqlite3'}") as server:
         assert "token" not in server.banner.replace(str(tmp_path), "")
-        [words] = [shlex.split(line) for line in server.banner.splitlines() if line.startswith("  ")]
+        [words] = [words_of(line) for line in server.banner.splitlines() if line.startswith("  ")]
         assert await operated_by(server, subprocess.run(words, check=True, **PIPES).stdout) == "demo"
 
 

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.support.command import PIPES, Command, posix_only, read_until
+from tests.support.command import PIPES, WINDOWS, Command, ask_to_stop, read_until
 
 
 def heed_ctrl_c():
@@ -18,21 +18,21 @@ def test_a_first_serve_makes_a_demo_for_both_games(demo):
     assert {each["system"] for each in demo.json("call", "character.list")["characters"]} >= {"ore", "percentile"}
 
 
-@posix_only
 def test_ctrl_c_ends_a_watch_quietly(demo):
     words = [*demo.program, "watch", "--data", demo.data]
-    with subprocess.Popen(words, stdin=subprocess.DEVNULL, preexec_fn=heed_ctrl_c, **PIPES) as process:
+    with subprocess.Popen(
+        words, stdin=subprocess.DEVNULL, preexec_fn=None if WINDOWS else heed_ctrl_c, **PIPES
+    ) as process:
         read_until(process, "Watching demo")
-        process.send_signal(signal.SIGINT)
+        ask_to_stop(process, "Ctrl-C")
         assert (process.communicate()[1], process.returncode) == ("", 0)
 
 
-@posix_only
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
-def test_a_signal_stops_it_cleanly_with_a_client_connected(bridge, name):
+@pytest.mark.parametrize("how", ["Ctrl-C", "Ctrl-Break", "closing"] if WINDOWS else ["Ctrl-C", None])
+def test_a_signal_stops_it_cleanly_with_a_client_connected(bridge, how):
     with bridge.serving() as server, bridge.started("watch") as watch:
         read_until(watch, "Watching")
-        server.process.send_signal(getattr(signal, name))
+        ask_to_stop(server.process, how)
         assert (*server.process.communicate(), server.process.returncode) == ("Stopped.\n", "", 0)
     assert "no server is running" in bridge.fails("roll", "4d")
 

@@ -7,7 +7,7 @@ import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.campaigns import plugin
-from tests.support.command import Command
+from tests.support.command import Command, ask_to_stop
 from tests.support.disk import failing_disk
 from tests.support.fetching import fetch
 from tests.support.host import Host
@@ -55,7 +55,7 @@ async def test_the_log_tells_who_did_what_and_holds_no_secret(tmp_path, format):
     with Command(tmp_path).serving(*options) as server:
         await misplace(server, token)
         assert (await fetch(server.port, "/metrics"))[0] == 404
-        server.process.terminate()
+        ask_to_stop(server.process)
         output, log = server.process.communicate()
     assert "#token" not in server.banner + output
     assert [each for each in (token[4:16], token[-12:], "hunter2") if each in log] == []

@@ -24,10 +24,9 @@ class Server:
         self._reader = asyncio.create_task(self._read(time.monotonic()))
 
     async def _read(self, began):
-        lines, loop = asyncio.StreamReader(), asyncio.get_running_loop()
-        await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(lines), self._process.stdout)
-        async for line in lines:
-            self.output.append(line.decode(errors="replace"))
+        # On Windows, the loop cannot read an ordinary pipe.
+        while line := await asyncio.to_thread(self._process.stdout.readline):
+            self.output.append(line)
             if found := re.search(r"ws://127\.0\.0\.1:\d+/ws", self.output[-1]):
                 self.url, self.seconds_to_start = found[0], time.monotonic() - began
         self.url = None

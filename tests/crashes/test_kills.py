@@ -5,9 +5,6 @@ import pytest
 
 from tests.crashes.oracle import judge_stream
 from tests.crashes.run import crash
-from tests.support.command import posix_only
-
-pytestmark = posix_only
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3, 4])

@@ -9,7 +9,7 @@ from unittest import mock
 
 import pytest
 
-from tests.support.command import Command, posix_only
+from tests.support.command import Command, ask_to_stop, posix_only
 from tests.support.disk import health_becomes, holding, stalled_disk
 from tests.support.fetching import fetch
 from tests.support.host import Host
@@ -129,14 +129,13 @@ async def test_another_process_that_is_writing_holds_up_no_read(host, table):
     assert ["result" in await reply for reply in replies] == [True, True]
 
 
-@posix_only
 async def test_a_log_that_nobody_reads_holds_up_nobody(tmp_path):
     """Each refused hello logs a line, and 700 of them are more than a pipe holds."""
     command = Command(tmp_path)
     with command.serving("--log-format", "json") as server:
         for _ in range(700):
             await (await Peer.connect(server.url)).fails("unauthorized", "hello", token="wrong")
-        server.process.terminate()
+        ask_to_stop(server.process)
         log = server.process.communicate()[1]
     assert (log.count("turned away"), len(log) > 2**16) == (700, True)
 

@@ -4,24 +4,27 @@ import contextlib
 import json
 import os
 import re
+import shlex
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 
-from tests.support import warm
+from tests.support import warm, windows
 
-posix_only = pytest.mark.skipif(os.name == "nt", reason="needs POSIX signals, file modes or terminals")
+WINDOWS = os.name == "nt"
+posix_only = pytest.mark.skipif(WINDOWS, reason="needs POSIX signals, file modes or symbolic links")
+windows_only = pytest.mark.skipif(not WINDOWS, reason="needs Windows; scripts/wine.py runs it")
 
 ENVIRONMENT = {
-    **{
-        name: value
-        for name, value in os.environ.items()
-        if not name.startswith("VTT_BRIDGE_") and name not in ("FORCE_COLOR", "PYTHONPATH")
-    },
-    "PYTHONUTF8": "1",
+    name: value
+    for name, value in os.environ.items()
+    if not name.startswith("VTT_BRIDGE_")
+    and name not in ("FORCE_COLOR", "PYTHONIOENCODING", "PYTHONPATH", "PYTHONUTF8")
 }
 PROGRAM = (sys.executable, "-m", "vtt_bridge")
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8", "env": ENVIRONMENT}
@@ -43,8 +46,23 @@ class Server:
 
     def stop(self):
         """Return everything that it printed."""
-        self.process.terminate()
+        ask_to_stop(self.process)
         return self.banner + self.process.stdout.read() + self.process.stderr.read()
+
+
+def ask_to_stop(process, how=None):
+    """Ask a process to stop, in the system's usual way or by "Ctrl-C". Windows also has "Ctrl-Break" and "closing"."""
+    if WINDOWS:
+        # In a virtual environment, python.exe only starts the real one.
+        [*_, python] = [process, *(psutil.Process(process.pid).children() if sys.prefix != sys.base_prefix else ())]
+        windows.send_event(python.pid, how or "Ctrl-C")
+    else:
+        process.send_signal({"Ctrl-C": signal.SIGINT, None: signal.SIGTERM}[how])
+
+
+def words_of(line):
+    """Split a printed command as this system's shell would."""
+    return [word.strip('"') for word in shlex.split(line, posix=False)] if WINDOWS else shlex.split(line)
 
 
 def start(program, words, *, cwd=None, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE):
@@ -71,10 +89,25 @@ class Command:
         assert (code, errors) == (0, ""), errors
         return output
 
-    def _finished(self, words):
-        with self.started(*words) as process:
+    def _finished(self, words, stdin=subprocess.DEVNULL):
+        with self.started(*words, stdin=stdin) as process:
             output, errors = process.communicate()
         return process.returncode, output, errors
+
+    def at_terminal(self, typed, *words):
+        """Run it with a terminal as its input, at which this is typed. Return its exit code, output and errors."""
+        if WINDOWS:
+            line = [sys.executable, "-P", windows.__file__, typed, *self.program, *words, "--data", self.data]
+            hidden_console = {"creationflags": subprocess.CREATE_NO_WINDOW, "stdin": subprocess.DEVNULL}
+            done = subprocess.run(line, cwd=self.cwd, **hidden_console, **PIPES)
+            return done.returncode, done.stdout, done.stderr
+        keyboard, terminal = os.openpty()
+        try:
+            os.write(keyboard, typed.encode())
+            return self._finished(words, terminal)
+        finally:
+            os.close(keyboard)
+            os.close(terminal)
 
     def json(self, *words):
         return json.loads(self(*words, "--json"))

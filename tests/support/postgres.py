@@ -18,6 +18,9 @@ from tests.support.browser import needed
 def binaries():
     on_path = shutil.which("initdb")
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), key=lambda path: float(path.parts[-3]))
+    if os.name == "nt":
+        # Wine shows Linux's programs too.
+        debian = []
     found = needed(on_path or (debian and debian[-1]), "PostgreSQL's server programs, such as initdb")
     return Path(found).resolve().parent
 

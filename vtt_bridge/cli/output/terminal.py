@@ -1,6 +1,7 @@
 """Printing to a terminal. Names and labels come from other people, so they are never read as markup or escapes."""
 
 import io
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,10 +16,12 @@ _DATA_URL = re.compile(r"data:[\w.+/-]{1,40};base64,")
 
 
 def prepare_streams() -> None:
-    """Make output line-buffered, and replace any character that the console's encoding lacks."""
+    """Make output line-buffered, and UTF-8 in a pipe or a file. A terminal gets `?` for what its encoding lacks."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace", line_buffering=True)
+            # On Windows, Python would write to a pipe in a code page that holds few of the world's letters.
+            is_settled = stream.isatty() or os.environ.get("PYTHONIOENCODING")
+            stream.reconfigure(encoding=None if is_settled else "utf-8", errors="replace", line_buffering=True)
 
 
 def can_ask() -> bool:
