@@ -1,6 +1,7 @@
 // Which bridge character an actor or a token stands for. Every player can read flags, so a link to a hidden
 // character is kept in the GM's browser.
 
+import { namesOf } from "../parts/campaign.js";
 import { characterOf } from "../parts/characters.js";
 import { host, ID, reported } from "./host.js";
 import { save, saved } from "./saved.js";
@@ -66,7 +67,7 @@ export function followHiding(session) {
 /** @param {Session} session @param {any} holder @returns {Link | undefined} */
 function linkOn(session, holder) {
   const links = [holder.getFlag(ID, "link"), saved().links?.[holder.uuid]];
-  return links.find((link) => link?.campaign === session.welcome.campaign);
+  return links.find((link) => namesOf(session.welcome).includes(link?.campaign));
 }
 
 /** @param {any} holder @param {Link | undefined} link */

@@ -1,6 +1,7 @@
 // Which character a token stands for. An item's metadata goes to every player, so a link to a hidden character is
 // kept in the GM's browser instead.
 
+import { namesOf } from "../parts/campaign.js";
 import { ID } from "./room.js";
 import { OBR } from "./sdk.js";
 
@@ -58,7 +59,7 @@ export class Links {
 
   /** Any player can write metadata, so this may be anything. @param {any} link */
   #resolve(link) {
-    const isOurs = link?.campaign === this.#table.welcome.campaign && typeof link.character === "string";
+    const isOurs = namesOf(this.#table.welcome).includes(link?.campaign) && typeof link.character === "string";
     return isOurs ? this.#table.character(link.character) : undefined;
   }
 

@@ -1,13 +1,12 @@
-// Making another campaign, and the seats that this browser remembers.
+// The dialog behind the campaign's name: looking after the campaign, and the seats that this browser remembers.
 
 import { h } from "../parts/dom.js";
 import { button, section } from "./controls.js";
 import { openDialog } from "./dialog.js";
-import { openSeat, seatLinks } from "./door.js";
-import { draftOf } from "./forms/drafts.js";
-import { labelled } from "./forms/fields.js";
-import { requestForm } from "./forms/form.js";
-import { textInput } from "./forms/inputs.js";
+import { seatLinks } from "./door.js";
+import { openBackups } from "./gm/backups.js";
+import { newCampaign, openDelete, openRename } from "./gm/managing.js";
+import { reachLine } from "./gm/network.js";
 import { forget } from "./saved.js";
 
 /** @import { Table } from "./table.js" */
@@ -20,8 +19,22 @@ export function openCampaign(table) {
     location.reload();
   };
   const others = !table.isSharing && seatLinks(table);
-  openDialog(
+  const then = (/** @type {(table: Table) => void} */ open) => () => {
+    dialog.close();
+    open(table);
+  };
+  const upkeep = () => [
+    h(
+      "div",
+      "row wrap",
+      button("Backups", then(openBackups)),
+      operator && [button("Rename", then(openRename)), button("Delete", then(openDelete), { class: "danger" })],
+    ),
+    reachLine(table),
+  ];
+  const dialog = openDialog(
     campaign,
+    table.isGm && !table.isSharing && upkeep(),
     operator && !table.isSharing && section("New campaign", newCampaign(table)),
     others && section("Your other seats", others),
     section(
@@ -34,19 +47,4 @@ export function openCampaign(table) {
       ),
     ),
   );
-}
-
-/** @param {Table} table */
-function newCampaign(table) {
-  const draft = draftOf(table, "campaign");
-  const name = textInput([{ type: "string" }], draft.saved?.name, "", undefined);
-  const submit = async () => {
-    const { token } = await table.call("campaign.create", { name: name.read()?.replace(/\s+/g, "-") });
-    draft.discard();
-    openSeat(table, token);
-  };
-  const about = { description: "You go straight to its table to choose its game, and this browser remembers both." };
-  const form = requestForm(table, "Create", submit, labelled("name", about, name, true));
-  form.addEventListener("input", () => draft.save({ name: name.read() }));
-  return form;
 }

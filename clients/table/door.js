@@ -5,8 +5,8 @@ import { keepForTab, savedSeats, tokenIn } from "./saved.js";
 
 /** @import { Table } from "./table.js" */
 
-/** @param {Table} table */
-export function door(table) {
+/** @param {Table} table @param {string} [news] */
+export function door(table, news) {
   const isWaiting = table.token && table.status.state !== "closed";
   const words = table.token
     ? (linkTrouble(table) ?? "Joining…")
@@ -16,9 +16,17 @@ export function door(table) {
     "door",
     h("img", { src: "assets/table/icon.svg", alt: "", width: 56, height: 56 }),
     h("h1", {}, "vtt-bridge"),
+    news && h("p", {}, news),
     h("p", { role: "status" }, words),
     !isWaiting && [linkForm((token) => openSeat(table, token)), seatLinks(table)],
-    !isWaiting && h("p", "hint", "If you run the server, ", h("code", {}, "vtt-bridge link"), " prints a GM link."),
+    !isWaiting &&
+      h(
+        "p",
+        "hint",
+        "If you run the server, open its app again, or get a GM link from ",
+        h("code", {}, "vtt-bridge link"),
+        ".",
+      ),
   );
 }
 

@@ -2,9 +2,9 @@
 
 import { h } from "../parts/dom.js";
 
-/** @param {string} name @param {string} text @param {string} type */
-export function download(name, text, type) {
-  const href = URL.createObjectURL(new Blob([text], { type }));
+/** @param {string} name @param {string | Blob} content @param {string} type */
+export function download(name, content, type) {
+  const href = URL.createObjectURL(new Blob([content], { type }));
   h("a", { href, download: name }).click();
   // Some browsers are still reading it when the click returns.
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -1,14 +1,19 @@
 import { GAMES } from "../games/controls.js";
 import { render } from "../parts/dom.js";
 import { door } from "./door.js";
+import { notify } from "./notices.js";
 import { tablePage } from "./page.js";
-import { remember, takeToken } from "./saved.js";
+import { keepForTab, ofTab, remember, takeToken } from "./saved.js";
 import { Table } from "./table.js";
 import { followUpgrades } from "./upgrades.js";
 
 const table = new Table(new URL("ws", location.href).href.replace(/^http/, "ws"), GAMES);
 
 for (const game of GAMES) game.start?.(table);
+
+/** What became of the campaign that this tab had before it was reloaded. */
+const farewell = ofTab("farewell");
+keepForTab("farewell", undefined);
 
 function join() {
   const token = takeToken();
@@ -18,7 +23,7 @@ function join() {
 /** @type {string | undefined} */
 let seated;
 table.watch(() => {
-  if (!table.isReady) return void (seated || render(document.body, door(table)));
+  if (!table.isReady) return void (seated || render(document.body, door(table, farewell)));
   if (table.status.state === "online") remember(table.token, table.welcome);
   // A new link for the same seat keeps the page, and all that was typed into it.
   if (seated === table.identity) return;
@@ -26,6 +31,7 @@ table.watch(() => {
   seated = table.identity;
   document.title = `${table.welcome.campaign} · ${table.welcome.seat} · vtt-bridge`;
   document.body.replaceChildren(...tablePage(table));
+  if (farewell) notify(farewell, "news");
 });
 
 followUpgrades(table);

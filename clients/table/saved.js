@@ -1,5 +1,8 @@
 // What this browser keeps. Nothing here is ever sent anywhere but to the bridge.
 
+import { namesOf } from "../parts/campaign.js";
+
+/** @import { Welcome } from "../js/types.js" */
 /** @typedef {{ token: string, campaign: string, seat: string }} SavedSeat */
 
 const MOST_SEATS = 20;
@@ -9,7 +12,12 @@ const MOST_SEATS = 20;
  * Each tab has its own, so that a GM can try a player's link beside their own.
  */
 export function takeToken() {
-  const given = new URLSearchParams(location.hash.slice(1)).get("token")?.trim();
+  const link = new URLSearchParams(location.hash.slice(1));
+  const given = link.get("token")?.trim();
+  // The link that `serve --open` opens has a seat at each other campaign too.
+  for (const [campaign, seat, token] of link.getAll("also").map((each) => each.split("."))) {
+    if (token) keepSeat({ token, campaign, seat });
+  }
   if (given !== undefined) history.replaceState(null, "", location.pathname + location.search);
   // An empty one has been forgotten, and is not replaced by another that the user did not ask for.
   const token = given || (ofTab("token") ?? savedSeats()[0]?.token);
@@ -35,8 +43,25 @@ let remembered;
 export function remember(token, { campaign, seat }) {
   if (remembered === token) return;
   remembered = token;
-  const others = savedSeats().filter((each) => each.campaign !== campaign || each.seat !== seat);
-  write("localStorage", "seats", [{ token, campaign, seat }, ...others].slice(0, MOST_SEATS));
+  keepSeat({ token, campaign, seat });
+}
+
+/** It takes the place of the same seat, and of the same token under a campaign's former name. @param {SavedSeat} kept */
+function keepSeat(kept) {
+  const others = savedSeats().filter(
+    ({ token, campaign, seat }) => token !== kept.token && (campaign !== kept.campaign || seat !== kept.seat),
+  );
+  write("localStorage", "seats", [kept, ...others].slice(0, MOST_SEATS));
+}
+
+/** Forget the seats at a campaign that is gone. This tab goes on to the one last used, if any. @param {string} name */
+export function forgetCampaign(name) {
+  write(
+    "localStorage",
+    "seats",
+    savedSeats().filter(({ campaign }) => campaign !== name),
+  );
+  keepForTab("token", undefined);
 }
 
 /** Every seat, and all that was typed. */
@@ -74,6 +99,13 @@ export function keepForTab(name, value) {
 /** @param {string} name */
 export function ofDevice(name) {
   return read("localStorage", name);
+}
+
+/** What `keepForDevice` has as `what.CAMPAIGN`, under any name that it has had. @param {string} what @param {Welcome} welcome */
+export function ofCampaign(what, welcome) {
+  return namesOf(welcome)
+    .map((name) => ofDevice(`${what}.${name}`))
+    .find((kept) => kept !== undefined);
 }
 
 /** It lasts from one evening to the next. @param {string} name @param {unknown} value */

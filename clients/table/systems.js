@@ -1,6 +1,6 @@
 // Which game a campaign plays.
 
-import { ofDevice } from "./saved.js";
+import { ofCampaign } from "./saved.js";
 
 /** @import { Game } from "./game.js" */
 /** @import { Table } from "./table.js" */
@@ -14,7 +14,7 @@ export function isPackOn({ catalog }, { pack, systems }) {
 export function chosenSystem(table) {
   const signs = [
     table.characters().find((each) => each.owner)?.system,
-    ofDevice(`system.${table.welcome.campaign}`),
+    ofCampaign("system", table.welcome),
     table.games.find((game) => isPackOn(table, game))?.systems[0],
   ];
   return signs.find((system) => system in table.catalog.systems);

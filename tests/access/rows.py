@@ -70,6 +70,14 @@ ROWS = {
     "token.list": row(GM),
     "token.revoke": row(GM, ("token.create", {"seat": "leaver", "role": "player"}), id=lambda last: last["id"]),
     "campaign.create": row(OPERATOR, name="another"),
+    "campaign.rename": row(OPERATOR, name="test"),
+    "campaign.delete": row(OPERATOR, name="test"),
+    "campaign.backups": row(GM),
+    "campaign.back_up": row(GM),
+    "campaign.download": row(GM, ("campaign.back_up", {}), backup=lambda last: last["name"]),
+    "campaign.upload": row(OPERATOR, file="UEs="),
+    "campaign.restore": row(OPERATOR, ("campaign.back_up", {}), backup=lambda last: last["name"], name="copy"),
+    "campaign.network": row(GM),
     "campaign.configure": row(GM, player_dice=False),
     "overlay.cue": row(GM, cue="clear"),
     "campaign.settings": row(GM),
@@ -189,6 +197,8 @@ OTHER_WAYS = [
     ("dice.roll", row(OWNER, notation="3d", params=ANN)),
     ("ore.attack", row(GM, character="guard", target="ann")),
     ("token.revoke", row(OPERATOR, seat="spare")),
+    ("campaign.network", row(OPERATOR, lan=False)),
+    ("campaign.network", row(OPERATOR, public_url="")),
 ]
 """Methods whose params change who may call them."""
 

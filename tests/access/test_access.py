@@ -20,7 +20,7 @@ async def test_every_method_is_for_the_seats_that_its_row_names(host):
         return len(await gm.catch_up()), kept
 
     wrong = []
-    for method, row in [*ROWS.items(), *OTHER_WAYS]:
+    for method, row in sorted([*ROWS.items(), *OTHER_WAYS], key=lambda each: each[0] == "campaign.delete"):
         params, made = await prepare(gm, row)
         before = await all_there_is()
         # Those who may not go first, and the same request then works, so only the seat can be why they fail.

@@ -54,11 +54,11 @@ class Campaigns:
 
 
 @pytest.fixture
-def campaign(tmp_path, monkeypatch, capsys):
-    """It works on the data folder of the `host` fixture."""
+def campaign(tmp_path, database, monkeypatch, capsys):
+    """It works on the data folder and the database of the `host` fixture."""
     for name in ("VTT_BRIDGE_DATABASE", "FORCE_COLOR"):
         monkeypatch.delenv(name, raising=False)
-    return Campaigns(tmp_path / "data", None, monkeypatch, capsys)
+    return Campaigns(tmp_path / "data", database, monkeypatch, capsys)
 
 
 @pytest.fixture
@@ -81,3 +81,8 @@ def altered(sample, tmp_path):
         return tmp_path / "altered.zip"
 
     return alter
+
+
+@pytest.fixture
+async def operator(host, table):
+    return await (await host.connect()).hello(host.operator_token())

@@ -13,6 +13,7 @@ from tests.browser.foundry.world import World
 from tests.support.browser import address, launched
 from tests.support.certificates import Issued
 from tests.support.link import Link
+from tests.support.watching import until
 
 
 class Rolls:
@@ -164,3 +165,15 @@ async def test_a_world_on_https_is_told_why_a_plain_link_is_blocked(host, table,
         await expect(dialog(ann).get_by_role("alert")).to_contain_text("put the bridge behind TLS and use wss://")
         await say(ann, "/bridge 2d # the old link still works")
         await ui.labels(ann, "the old link still works")
+
+
+async def test_a_token_still_stands_for_its_character_after_the_campaign_is_renamed(browser, host, table):
+    await table.create("ann", "ore", owner="p1")
+    operator = await (await host.connect()).hello(host.operator_token())
+    async with World(browser, host) as world:
+        gm = await world.open("gm")
+        await ui.link(gm, "goon1", "ann")
+        await operator.call("campaign.rename", name="night")
+        await until(lambda: "night" in str(gm.received))
+        await say(gm, "/bridge body # renamed")
+        await ui.told(gm, "Ann")

@@ -1,6 +1,7 @@
 """The extension on the real SDK, inside a stand-in room."""
 
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from playwright.async_api import expect
@@ -150,6 +151,16 @@ async def keep_secrets(host, table, room, gm, ann):
     for visitor in (gm, ann):
         await expect(visitor.notifications.last).to_contain_text("[4 4] 2")
     await expect(gm.notifications).to_have_count(1)
+
+
+async def test_a_token_stands_for_its_character_under_the_campaigns_former_name(host, table, room):
+    await (await (await host.connect()).hello(host.operator_token())).call("campaign.rename", name="night")
+    host.token = partial(host.token, campaign="night")
+    await room.show([room.items[1] | {"metadata": {LINK: {"campaign": "test", "character": "ann"}}}])
+    ann = await room.join("p1")
+    await ann.select("t2")
+    await expect(sheet(ann.popover)).to_contain_text("Ann")
+    await expect(ann.bar).not_to_contain_text("is not linked")
 
 
 async def test_a_link_lasts_until_it_is_revoked_or_forgotten(host, table, room):

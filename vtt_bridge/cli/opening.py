@@ -41,9 +41,9 @@ def link_to_running(folder: DataFolder, store: Store) -> str:
 
 
 def last_address(folder: DataFolder) -> Address:
-    """Where the last run listened, so that its invitations still work. TLS, or a host of its own, is not carried on."""
+    """Where the last run listened, so that its invitations still work. That is never TLS, or a host of its own."""
     last = read_local(folder).served or Address()
-    is_lan = last.host == ALL_INTERFACES and not (last.secure or last.public)
+    is_lan = last.host == ALL_INTERFACES and not last.secure
     return Address(ALL_INTERFACES if is_lan else LOOPBACK, last.port)
 
 
@@ -62,7 +62,9 @@ def gm_link(folder: DataFolder, store: Store, address: Address, campaigns: list[
         campaigns = [create_campaign(folder, store, _FIRST_CAMPAIGN).folder.name]
     first, *others = sorted(campaigns, key=lambda name: _last_used(folder, store, name), reverse=True)[:MOST_LINKS]
     seats = (f"&also={name}.{store.tokens.operator_seat(name)}.{own_token(folder, store, name)}" for name in others)
-    return address.link(own_token(folder, store, first), "gm") + "".join(seats)
+    # A certificate is only good for the public name, but a tunnel that was given as one may be down.
+    here = address if address.secure else address.direct
+    return here.link(own_token(folder, store, first), "gm") + "".join(seats)
 
 
 def open_in_browser(link: str) -> None:

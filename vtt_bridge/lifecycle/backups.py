@@ -1,6 +1,6 @@
 """A campaign's backups: archives in the data folder's `backups/NAME/`, each named for its time and its last entry."""
 
-import re
+import contextlib
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +15,6 @@ from vtt_bridge.store import Store
 from vtt_bridge.store.exporting import StoredCampaign
 
 _TIME = "%Y-%m-%dT%H-%M-%SZ"
-_FILE = re.compile(r"(\d{4}-\d\d-\d\dT\d\d-\d\d-\d\dZ)-entry-(\d+)\.zip", re.ASCII)
 
 
 class Backup(NamedTuple):
@@ -28,12 +27,12 @@ class Backup(NamedTuple):
 
 def backups_of(folder: DataFolder, name: str) -> list[Backup]:
     """A campaign's backups, the newest first. A file that has been given another name is not one, and so is kept."""
-    named = ((path, _FILE.fullmatch(path.name)) for path in sorted(folder.backups(name).glob("*.zip"), reverse=True))
-    return [
-        Backup(path, datetime.strptime(parts[1], _TIME).replace(tzinfo=UTC), int(parts[2]))
-        for path, parts in named
-        if parts
-    ]
+    found = []
+    for path in sorted(folder.backups(name).glob("*.zip"), reverse=True):
+        with contextlib.suppress(ValueError):
+            time, entries = path.stem.split("-entry-")
+            found.append(Backup(path, datetime.strptime(time, _TIME).replace(tzinfo=UTC), int(entries)))
+    return found
 
 
 def find_backup(folder: DataFolder, name: str, file_name: str | None) -> Backup:

@@ -24,6 +24,7 @@ def rename_campaign(folder: DataFolder, store: Store, old: str, new: str) -> Non
         check_name(new)
         if folder.namesake(new) != old:
             folder.check_free(new)
+        _check_not_stored(store, new)
         replace_file(home / _FORMER_NAMES, "\n".join(dict.fromkeys([old, *former_names(home)])))
         move(folder, store, old, new)
 
@@ -40,12 +41,16 @@ def move(folder: DataFolder, store: Store, old: str, new: str, *, revoke: bool =
     """Move all that has one name to another, or none of it. The caller must hold `lock.exclusively`."""
     imports, log = Imports(store.sql), store.log(old).id
     with store.sql.transaction():
-        if is_in_use(store.sql, new):
-            raise CampaignError(
-                f"the database has the log or the links of a campaign {new}, which has no folder here; "
-                "choose another name, or delete that one"
-            )
+        _check_not_stored(store, new)
         set_waiting(folder, old, log, with_backups=True)
         imports.rename(log, new)
         store.tokens.move(old, new, revoke=revoke)
     finish_moves(folder, imports, new)
+
+
+def _check_not_stored(store: Store, name: str) -> None:
+    if is_in_use(store.sql, name):
+        raise CampaignError(
+            f"the database has the log or the links of a campaign {name}, which has no folder here; "
+            "choose another name, or delete that one"
+        )

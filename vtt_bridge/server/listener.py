@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
 from websockets.asyncio.server import Server, ServerConnection
 from websockets.frames import CloseCode
@@ -27,8 +28,8 @@ class Listener:
 
     @property
     def can_move(self) -> bool:
-        """Whether `open_to_network` applies. Whoever gives a server a host or a public URL has decided for good."""
-        return self.address.host in (LOOPBACK, ALL_INTERFACES) and not self.address.public
+        """Whether `open_to_network` applies. Whoever gives a server a host has decided for good."""
+        return self.address.host in (LOOPBACK, ALL_INTERFACES)
 
     async def start(self, serve: Serve) -> None:
         """Begin to listen. Raises `OSError` if the address cannot be used."""
@@ -51,6 +52,10 @@ class Listener:
                 raise
             outsiders = [each for server in self._servers for each in server.connections if not is_local(each)]
             await asyncio.gather(*(each.close(CloseCode.GOING_AWAY, "closed to the network") for each in outsiders))
+
+    def be_known_by(self, public_url: str | None) -> None:
+        """Start every link with this URL from now on or, with None, with the address that it listens at."""
+        self.address = replace(self.address, public=public_url)
 
     def note_request(self, connection: ServerConnection) -> None:
         """Note whether a request came from another device, which is the only proof that no firewall is in the way."""

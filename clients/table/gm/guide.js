@@ -3,7 +3,7 @@
 import { classes, h } from "../../parts/dom.js";
 import { gameOf } from "../../parts/characters.js";
 import { button, chip } from "../controls.js";
-import { keepForDevice, ofDevice } from "../saved.js";
+import { keepForDevice, ofCampaign } from "../saved.js";
 import { act } from "../sending.js";
 import { openEditor } from "../sheet/editor.js";
 import { chosenSystem, isPackOn } from "../systems.js";
@@ -35,9 +35,10 @@ export function showGuide(table, isOpen) {
 /** An empty campaign opens the guide, which then stays until the GM closes it. @param {Table} table */
 export function isGuiding(table) {
   if (!table.isGm || table.isSharing) return false;
-  const name = `guide.${table.welcome.campaign}`;
-  if (ofDevice(name) === undefined && !table.characters().length) keepForDevice(name, true);
-  return Boolean(ofDevice(name));
+  if (ofCampaign("guide", table.welcome) === undefined && !table.characters().length) {
+    keepForDevice(`guide.${table.welcome.campaign}`, true);
+  }
+  return Boolean(ofCampaign("guide", table.welcome));
 }
 
 /** @param {Table} table */

@@ -22,15 +22,3 @@ export function qrCode(rows) {
     svg("path", { d: squares.join("") }),
   );
 }
-
-/** @param {string} what @param {string | null} note The server's own reason, if it has one. */
-export function onlyHere(what, note) {
-  if (note) return h("p", "warning", note);
-  return h(
-    "p",
-    "warning",
-    `This link works only on this computer. For ${what} on the same network, stop the server, start it again with `,
-    h("code", {}, "--lan"),
-    " at the end of the command, and make a new link.",
-  );
-}

@@ -11,7 +11,8 @@ import { seatName } from "../forms/seats.js";
 import { inPlainWords } from "../notices.js";
 import { act } from "../sending.js";
 import { confirmHandover } from "../sheet/editor.js";
-import { linkView, onlyHere, qrCode } from "./links.js";
+import { linkView, qrCode } from "./links.js";
+import { onlyHere, reachLine } from "./network.js";
 
 /** @import { Table } from "../table.js" */
 /** @typedef {{ id: string, seat: string, role: string, connections: number, yours: boolean, operator: boolean }} Token */
@@ -21,7 +22,7 @@ const REFRESH_MS = 2000;
 /** @param {Table} table */
 export function openSeats(table) {
   const invitation = h("div", { class: "invitation", role: "status", tabindex: -1 });
-  const list = h("ul", "seats");
+  const [network, list] = [reachLine(table), h("ul", "seats")];
   const fault = h("div", { class: "form-fault", role: "alert" });
   const attempt = async (/** @type {() => Promise<unknown>} */ work) => {
     render(fault);
@@ -33,7 +34,9 @@ export function openSeats(table) {
     invitation.replaceChildren(
       h("h3", {}, `Link for ${seat}`),
       linkView(link, "Invitation link"),
-      reach === "computer" ? onlyHere("players", note) : qrCode(qr),
+      reach === "computer"
+        ? onlyHere(table, "players", note, () => invite(seat, role).then(network.refresh))
+        : qrCode(qr),
       h(
         "p",
         "hint",
@@ -93,8 +96,15 @@ export function openSeats(table) {
     render(list, rows);
   };
 
-  const dialog = openDialog("Seats", invitation, list, fault, section("Someone new", newSeat(table, invite, refresh)));
-  const timer = setInterval(() => table.status.state === "online" && refresh(), REFRESH_MS);
+  const dialog = openDialog(
+    "Seats",
+    network,
+    invitation,
+    list,
+    fault,
+    section("Someone new", newSeat(table, invite, refresh)),
+  );
+  const timer = setInterval(() => table.status.state === "online" && refresh().then(network.refresh), REFRESH_MS);
   dialog.addEventListener("close", () => clearInterval(timer));
   refresh();
 }

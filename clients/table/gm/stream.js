@@ -11,7 +11,8 @@ import { objectInput } from "../forms/fields.js";
 import { requestForm } from "../forms/form.js";
 import { hintsFor } from "../forms/hints.js";
 import { inPlainWords } from "../notices.js";
-import { linkView, onlyHere } from "./links.js";
+import { linkView } from "./links.js";
+import { onlyHere } from "./network.js";
 
 /** @import { Fields } from "../../js/types.js" */
 /** @import { Table } from "../table.js" */
@@ -98,9 +99,13 @@ function linkForm(table) {
         h("p", "hint", "As a local file, it also works when OBS starts before the bridge."),
         trouble,
       ),
-      reach === "computer" ? onlyHere("OBS on another computer", note) : "",
+      reach === "computer" ? onlyHere(table, "OBS on another computer", note, forElsewhere) : "",
       mayStayHere ? toggle("OBS is on another computer", isElsewhere, move) : "",
     );
+  };
+  const forElsewhere = async () => {
+    [grant, isElsewhere] = [await overlayGrant(table), true];
+    draw();
   };
   const submit = async () => {
     if (!read().faults.length) grant ??= await overlayGrant(table);

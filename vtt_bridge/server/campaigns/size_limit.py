@@ -5,6 +5,9 @@ from vtt_protocol.errors import Refused
 MEGABYTE = 10**6
 WARNING_SHARE = 0.8
 
+_WARNING_BYTES = 1000
+"""Room for the warning, which is an entry too."""
+
 
 class SizeLimit:
     """One loaded campaign's limit, in bytes."""
@@ -14,7 +17,7 @@ class SizeLimit:
 
     def warning(self, size: int) -> str | None:
         """Words for the GMs, the first time that the log is found to be near the limit."""
-        if self._has_warned or size < WARNING_SHARE * self.most:
+        if self._has_warned or not WARNING_SHARE * self.most <= size <= self.most - _WARNING_BYTES:
             return None
         self._has_warned = True
         return (
@@ -26,8 +29,8 @@ class SizeLimit:
         """Raise `Refused` if the log may not grow to this size."""
         if size > self.most:
             raise Refused(
-                f"this campaign has filled the {self._in_words} that the server allows it, so nothing more can be "
-                "added; whoever runs the server can raise the limit"
+                f"this campaign is full: the server allows it {self._in_words}, and that would take it past; "
+                "whoever runs the server can raise the limit"
             )
 
     @property

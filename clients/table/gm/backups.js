@@ -1,0 +1,150 @@
+// A campaign's backups: listing and downloading them and, for an operator, restoring one.
+
+import { h, render } from "../../parts/dom.js";
+import { button } from "../controls.js";
+import { openPrivateDialog } from "../dialog.js";
+import { openSeat } from "../door.js";
+import { base64, download } from "../files.js";
+import { labelled } from "../forms/fields.js";
+import { requestForm } from "../forms/form.js";
+import { inPlainWords, notify } from "../notices.js";
+import { campaignName } from "./naming.js";
+
+/** @import { Table } from "../table.js" */
+/** @typedef {{ name: string, made: string, entries: number, bytes: number }} Backup */
+
+const PIECE_BYTES = 2 ** 19;
+
+/** @param {Table} table */
+export function openBackups(table) {
+  const [about, list] = [h("div", "stack"), h("ul", "seats")];
+  const fault = h("div", { class: "form-fault", role: "alert" });
+  const attempt = async (/** @type {() => Promise<unknown>} */ work) => {
+    render(fault);
+    dialog.ariaBusy = "true";
+    await work()
+      .then(refresh)
+      .catch((error) => render(fault, inPlainWords(table, error)));
+    dialog.ariaBusy = null;
+  };
+  const restore = (/** @type {Backup | File} */ source) => openRestore(table, source, () => dialog.close());
+  const row = (/** @type {Backup} */ backup) => {
+    const action = (/** @type {string} */ verb, /** @type {() => unknown} */ press) =>
+      button(verb, press, { class: "small", "aria-label": `${verb}: ${when(backup)}, entry ${backup.entries}` });
+    const size = h("small", "hint", `up to entry ${backup.entries} · ${inUnits(backup.bytes)}`);
+    return h(
+      "li",
+      { key: backup.name },
+      h("span", "name", h("b", {}, when(backup)), size),
+      action("Download", () => attempt(() => downloadBackup(table, backup))),
+      table.welcome.operator && action("Restore", () => restore(backup)),
+    );
+  };
+  const refresh = async () => {
+    const listing = await table.call("campaign.backups");
+    render(about, schedule(listing));
+    render(list, listing.backups.length ? listing.backups.map(row) : h("li", "hint", "There are none yet."));
+  };
+  const picker = h("input", { type: "file", accept: ".zip,application/zip", hidden: true });
+  picker.addEventListener("change", () => {
+    if (picker.files?.[0]) restore(picker.files[0]);
+    picker.value = "";
+  });
+  const actions = h(
+    "div",
+    "row wrap",
+    button("Back up now", () => attempt(() => table.call("campaign.back_up")), { class: "primary" }),
+    table.welcome.operator && [button("Restore from a file", () => picker.click()), picker],
+  );
+  const dialog = openPrivateDialog(table, "Backups", about, actions, fault, list);
+  attempt(async () => {});
+}
+
+/** @param {Table} table @param {Backup} backup */
+export async function downloadBackup(table, { name }) {
+  const pieces = [];
+  for (let offset = 0; offset !== null;) {
+    const { file, next } = await table.call("campaign.download", { backup: name, offset });
+    pieces.push(Uint8Array.from(atob(file), (letter) => letter.charCodeAt(0)));
+    offset = next;
+  }
+  download(`${table.welcome.campaign}-${name}`, new Blob(pieces), "application/zip");
+}
+
+/** How backups are made, and how much room is left. @param {import("../../js/types.js").Fields} listing */
+function schedule({ minutes, kept, failing, room }) {
+  const often = minutes === 1 ? "minute" : `${minutes} minutes`;
+  const how = minutes ? `One is made every ${often} while the campaign changes` : "This server makes none by itself";
+  return [
+    h("p", {}, `${how}, and ${kept} are kept: the newest, and the last of earlier days.`),
+    h("p", "hint", "They are on the server's own disk, so download one now and then. It holds every secret."),
+    failing && h("p", "warning", "The last backup failed, perhaps for a full disk. Press Back up now to see why."),
+    room &&
+      h(
+        "label",
+        "room",
+        `The campaign uses ${inUnits(room.used)} of the ${inUnits(room.limit)} that the server allows.`,
+        h("meter", { value: room.used, max: room.limit, high: 0.8 * room.limit, optimum: 0 }),
+      ),
+  ];
+}
+
+/** @param {Table} table @param {Backup | File} source @param {() => void} done */
+function openRestore(table, source, done) {
+  const { campaign } = table.welcome;
+  const restore = async (/** @type {string | undefined} */ name = undefined) => {
+    if (source instanceof File) await upload(table, source);
+    const backup = source instanceof File ? undefined : source.name;
+    const { token, entries } = await table.call("campaign.restore", { backup, name });
+    dialog.close();
+    done();
+    if (token) openSeat(table, token);
+    else notify(`${campaign} is back at entry ${entries}. What it replaced is now the newest backup.`, "news");
+  };
+  const name = campaignName(`${campaign.slice(0, 59)}-copy`);
+  const dialog = openPrivateDialog(
+    table,
+    `Restore ${source instanceof File ? source.name : when(source)}`,
+    requestForm(
+      table,
+      "Make a copy",
+      () => restore(name.read()),
+      labelled(
+        "name",
+        { description: `A second campaign with no players yet, which leaves ${campaign} as it is.` },
+        name,
+        true,
+      ),
+    ),
+    requestForm(
+      table,
+      `Replace ${campaign}`,
+      () => restore(),
+      h(
+        "p",
+        {},
+        "Or put it in this campaign's place, for everyone. Links keep working, and today's state is backed up first.",
+      ),
+    ),
+  );
+  dialog.querySelector("form:last-child button")?.setAttribute("class", "danger");
+}
+
+/** @param {Table} table @param {File} file */
+async function upload(table, file) {
+  let offset = 0;
+  do {
+    const piece = await file.slice(offset, offset + PIECE_BYTES).arrayBuffer();
+    offset = (await table.call("campaign.upload", { file: base64(piece), offset })).bytes;
+  } while (offset < file.size);
+}
+
+/** @param {Backup} backup */
+function when({ made }) {
+  return new Date(made).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** @param {number} bytes */
+function inUnits(bytes) {
+  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${Number((bytes / 1e6).toFixed(1))} MB`;
+}
