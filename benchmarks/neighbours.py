@@ -20,6 +20,7 @@ from benchmarks.scene import CAMPAIGN, Scene
 from benchmarks.seeding import SEATS, UNHURT, hero
 from vtt_bridge.host.config.saved_text import _MOST_SAVED
 from vtt_bridge.host.config.spreadsheets import MOST_ROWS
+from vtt_bridge.store import Store
 from vtt_plugins.characters.look import LONGEST_PICTURE
 from vtt_plugins.contracts.characters import CharacterIds
 from vtt_plugins.contracts.pools import Abilities
@@ -130,6 +131,29 @@ async def campaign_export(scene: Scene) -> str:
     return f"{entries:,} entries and {len(ids)} portraits, in {file.stat().st_size / 1e6:.0f} MB"
 
 
+async def backup(scene: Scene) -> str:
+    """Have the server itself back up a long log and the portraits."""
+    scene.start(entries := scene.size(LOG_ENTRIES))
+    ids = await _add_portraits(scene)
+    async with scene.client() as gm, scene.watched():
+        made = await gm.call("campaign.back_up")
+    _expect("entries in the backup", made["entries"], entries + len(ids))
+    return f"{entries:,} entries and {len(ids)} portraits, in {made['bytes'] / 1e6:.0f} MB"
+
+
+async def restore(scene: Scene) -> str:
+    """Have the server put a backup of a long log in that log's place, and then remove the old one."""
+    scene.start(entries := scene.size(LOG_ENTRIES))
+    with Store(scene.data) as store:
+        token = store.tokens.create_operator(CAMPAIGN)
+    async with Client(scene.server.url, token, timeout=PATIENCE_SECONDS) as operator:
+        made = await operator.call("campaign.back_up")
+        async with scene.watched():
+            restored = await operator.call("campaign.restore", backup=made["name"])
+    _expect("entries restored", restored["entries"], entries)
+    return f"{entries:,} entries"
+
+
 async def year(scene: Scene) -> str:
     """Advance the clock while six characters rest, with wounds that take more than the year to heal."""
     scene.start()
@@ -222,6 +246,8 @@ NEIGHBOURS: dict[str, Callable[[Scene], Awaitable[str]]] = {
         portraits,
         character_export,
         campaign_export,
+        backup,
+        restore,
         year,
         reload,
         combat_round,

@@ -56,6 +56,8 @@ def bridge(
     data: Path, database: str | None = None, *, root: Path = ROOT, environment: dict[str, str] | None = None
 ) -> Starting:
     options = ["--port", "0", "--rate-limit", "0", "--data", data, *(["--database", database] if database else [])]
+    # A backup would fall in one sample and not in the next. It is timed as a neighbour, and older commits make none.
+    options += ["--backup-minutes", "0"] if (root / "vtt_bridge" / "server" / "backups.py").exists() else []
     return started(sys.executable, "-m", "vtt_bridge", "serve", *options, root=root, environment=environment)
 
 

@@ -7,6 +7,7 @@ import { openDialog } from "./dialog.js";
 import { mayForecast, openForecast } from "./forecast/forecast.js";
 import { firstSentence } from "./forms/fields.js";
 import { openMethod } from "./forms/method.js";
+import { openBackups } from "./gm/backups.js";
 import { openCall } from "./gm/calling.js";
 import { showGuide } from "./gm/guide.js";
 import { openImport, saveExport } from "./gm/importing.js";
@@ -49,6 +50,7 @@ export function tools(table, openSheetPane) {
       !isSharing && tool("New character", "character.create", () => openEditor(table)),
       !isSharing && tool("Import", "character.import", () => openImport(table)),
       !isSharing && isGm && tool("Export", "character.export", () => saveExport(table)),
+      !isSharing && isGm && openSheetPane && tool("Backups", "campaign.backups", () => openBackups(table)),
       games.length > 0 && tool("Tables", "table.list", () => openTables(table)),
       games.length > 0 && button("Game words", () => openDialog("Game words", glossaryView(games)), { key: "words" }),
       tool("All actions", "dice.roll", () => openMenu(table)),

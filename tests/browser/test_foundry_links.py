@@ -170,9 +170,11 @@ async def test_a_world_on_https_is_told_why_a_plain_link_is_blocked(host, table,
 async def test_a_token_still_stands_for_its_character_after_the_campaign_is_renamed(browser, host, table):
     await table.create("ann", "ore", owner="p1")
     operator = await (await host.connect()).hello(host.operator_token())
-    async with World(browser, host) as world:
+    world = World(browser, host)
+    world.add_token("hero", "p1")
+    async with world:
         gm = await world.open("gm")
-        await ui.link(gm, "goon1", "ann")
+        await ui.link(gm, "hero", "ann")
         await operator.call("campaign.rename", name="night")
         await until(lambda: "night" in str(gm.received))
         await say(gm, "/bridge body # renamed")

@@ -73,7 +73,7 @@ async def test_a_gm_who_is_no_operator_only_looks_and_downloads(browser, host, t
     await press(gm, "Network")
     await expect(dialog(gm)).to_contain_text("Whoever runs the server can open it")
     await press(dialog(gm), "Close")
-    await press(gm, "Backups")
+    await press(dialog(gm), "Backups")
     await expect(dialog(gm).get_by_role("button")).to_have_text(["×", "Back up now", "Download"])
     async with gm.expect_download() as download:
         await button(gm, "Download:", exact=False).click()

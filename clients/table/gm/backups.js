@@ -1,7 +1,7 @@
 // A campaign's backups: listing and downloading them and, for an operator, restoring one.
 
 import { h, render } from "../../parts/dom.js";
-import { button } from "../controls.js";
+import { button, section } from "../controls.js";
 import { openPrivateDialog } from "../dialog.js";
 import { openSeat } from "../door.js";
 import { base64, download } from "../files.js";
@@ -102,32 +102,17 @@ function openRestore(table, source, done) {
     else notify(`${campaign} is back at entry ${entries}. What it replaced is now the newest backup.`, "news");
   };
   const name = campaignName(`${campaign.slice(0, 59)}-copy`);
+  const about = { description: `A second campaign with no players yet, which leaves ${campaign} as it is.` };
+  const copying = requestForm(table, "Make a copy", () => restore(name.read()), labelled("name", about, name, true));
+  const consequence = "Everyone goes back to it. Links keep working, and what it replaces is backed up first.";
+  const replacing = requestForm(table, `Replace ${campaign}`, () => restore(), h("p", {}, consequence));
+  replacing.querySelector("button")?.setAttribute("class", "danger");
   const dialog = openPrivateDialog(
     table,
     `Restore ${source instanceof File ? source.name : when(source)}`,
-    requestForm(
-      table,
-      "Make a copy",
-      () => restore(name.read()),
-      labelled(
-        "name",
-        { description: `A second campaign with no players yet, which leaves ${campaign} as it is.` },
-        name,
-        true,
-      ),
-    ),
-    requestForm(
-      table,
-      `Replace ${campaign}`,
-      () => restore(),
-      h(
-        "p",
-        {},
-        "Or put it in this campaign's place, for everyone. Links keep working, and today's state is backed up first.",
-      ),
-    ),
+    section("As a copy", copying),
+    section("In this campaign's place", replacing),
   );
-  dialog.querySelector("form:last-child button")?.setAttribute("class", "danger");
 }
 
 /** @param {Table} table @param {File} file */

@@ -67,6 +67,8 @@ function openNetwork(table) {
     ask(params).catch((error) => render(fault, inPlainWords(table, error)));
   };
   const dialog = openPrivateDialog(table, "Network", state, fault, elsewhere(table, ask));
+  // The only field is at the far end, and focus there would scroll the answer out of sight.
+  dialog.querySelector("button")?.focus();
   const timer = setInterval(() => table.status.state === "online" && ask().catch(() => {}), REFRESH_MS);
   dialog.addEventListener("close", () => clearInterval(timer));
   change({});
@@ -78,7 +80,7 @@ function verdict({ reach, lan, reached, page }) {
   const say = (/** @type {string} */ look, /** @type {string} */ words) => h("p", `reach-verdict ${look}`, words);
   if (reach === "public") return say(reached ? "good" : "", `Invitations lead to ${page}`);
   if (reach === "computer") {
-    return say("bad", lan ? "This computer is on no network." : "Only this computer can join. Players' phones cannot.");
+    return say("", lan ? "This computer is on no network." : "Only this computer can join. Players' phones cannot.");
   }
   return reached
     ? say("good", "Open to your network, and another device has got through.")
