@@ -4,6 +4,7 @@ A log whose name starts with a dot belongs to no campaign. It is loaded or remov
 time, and gains or loses its real name in one step.
 """
 
+import time
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Any
@@ -19,6 +20,8 @@ from vtt_protocol.messages import Role
 
 # A running server's writes wait while one of these transactions is open.
 _ROWS, _BYTES = 500, 2**20
+_REST = 3
+"""How many times as long as it took to remove some rows, the database is then left to others."""
 _WAITING, _DELETED = ".import-", ".deleted-"
 
 _Row = tuple[Any, ...]
@@ -114,7 +117,10 @@ class Imports:
         for table, key in (("writes", "kind, id, seq"), ("documents", "kind, id"), ("entries", "seq")):
             some = f"SELECT campaign, {key} FROM {table} WHERE campaign = ? LIMIT {_ROWS}"
             while self._sql.run(some, [number]):
+                began = time.monotonic()
                 self._sql.run(f"DELETE FROM {table} WHERE (campaign, {key}) IN ({some})", [number])
+                # SQLite has no queue for its lock: a server's write only tries again, and must then find it free.
+                time.sleep(_REST * (time.monotonic() - began))
         # An abandoned log keeps its row. SQLite would give the number out again, and a server may still be writing.
         self._sql.run("DELETE FROM campaigns WHERE name = ?", [_WAITING + log])
         return True
