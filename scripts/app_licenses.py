@@ -59,9 +59,13 @@ def _from_conda() -> Owners:
     for record in home.glob("conda-meta/*.json"):
         package = json.loads(record.read_bytes())
         folder = Path(package.get("extracted_package_dir", home), "info", "licenses")
-        owner = package["name"], sorted(file for file in folder.rglob("*") if file.is_file())
+        owner = package["name"], [file for file in sorted(folder.rglob("*")) if _is_text(file)]
         owners |= {home / file: owner for file in package["files"]}
     return owners
+
+
+def _is_text(file: Path) -> bool:
+    return file.is_file() and file.suffix.lower() not in (".docx", ".pdf", ".rtf")
 
 
 def _from_debian(libraries: set[Path]) -> Owners:

@@ -34,7 +34,7 @@ def _wait_for_reader() -> None:
     """Keep the window open, since one that a double click opened closes with the program."""
     if sys.stdin and sys.stdin.isatty():
         with contextlib.suppress(EOFError, KeyboardInterrupt):
-            input("Press Enter to close.")
+            input("Press Enter to close.\n")
 
 
 if __name__ == "__main__":

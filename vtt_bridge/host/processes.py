@@ -26,8 +26,9 @@ def hide_app_libraries() -> None:
     Only `python_running` still passes on PyInstaller's variables, so that its processes use the files that are
     already unpacked.
     """
-    for name in [*os.environ]:
-        if name.startswith("_PYI_") or name == "LD_LIBRARY_PATH":
+    unpacked = vars(sys)["_MEIPASS"]
+    for name, value in [*os.environ.items()]:
+        if name.startswith("_PYI_") or (name == "LD_LIBRARY_PATH" and value.startswith(unpacked)):
             _app_variables[name] = os.environ.pop(name)
     if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
         os.environ["LD_LIBRARY_PATH"] = _app_variables["LD_LIBRARY_PATH_ORIG"] = original
@@ -35,5 +36,5 @@ def hide_app_libraries() -> None:
         import ctypes
 
         # Programs inherit a folder that was set, but not one that was added.
-        os.add_dll_directory(vars(sys)["_MEIPASS"])
+        os.add_dll_directory(unpacked)
         ctypes.windll.kernel32.SetDllDirectoryW(None)
