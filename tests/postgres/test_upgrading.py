@@ -13,6 +13,8 @@ from tests.compatibility.make_samples import restore_on_postgresql
 from tests.support.command import Command
 from tests.support.postgres import dump, execute
 from tests.support.watching import until
+from vtt_bridge.cli.database import store_to_read
+from vtt_bridge.host.data.folder import DataFolder
 from vtt_bridge.store import StoreError
 from vtt_bridge.store.postgres.connection import Connection
 from vtt_bridge.store.postgres.schema import FORMAT, prepare
@@ -147,3 +149,11 @@ async def test_an_idle_server_finds_out_too(host, database, caplog):
     prepare(database, later([ADD]))
     await until(lambda: not host.bridge.is_healthy)
     assert f"now has format version {NOW + 1}" in caplog.text
+
+
+def test_a_command_that_only_reads_upgrades_nothing(old, tmp_path, monkeypatch):
+    monkeypatch.setattr(prepare, "__defaults__", (later([ADD]),))
+    before = dump(old)
+    with pytest.raises(StoreError, match="older format"), store_to_read(DataFolder(tmp_path), old):
+        pass
+    assert dump(old) == before

@@ -10,6 +10,7 @@ from vtt_bridge.host.data.waiting import finish_moves, waiting_logs
 from vtt_bridge.store import FILE, SQLITE, Store, StoreError, sqlite_file
 from vtt_bridge.store.exporting import StoredCampaign
 from vtt_bridge.store.importing import Imports
+from vtt_bridge.store.sql import NotSetUp
 from vtt_bridge.store.sqlite.condition import RESTORE
 
 
@@ -73,7 +74,7 @@ def open_store(folder: DataFolder, database: str | None, *, create: bool = False
 
 @contextmanager
 def store_to_write(folder: DataFolder, database: str | None, *, create: bool = False) -> Iterator[Store]:
-    """Open the store, and finish any import that was killed before it could move its folder into place."""
+    """Open the store, and finish any import or rename that was killed before it could move its folder into place."""
     with open_store(folder, database, create=create) as store:
         finish_moves(folder, Imports(store.sql))
         yield store
@@ -81,16 +82,19 @@ def store_to_write(folder: DataFolder, database: str | None, *, create: bool = F
 
 @contextmanager
 def store_to_read(folder: DataFolder, database: str | None, campaign: str | None = None) -> Iterator[Store]:
-    """Open the store for a command that only reads. Nothing in the data folder changes, unless an import is unfinished.
+    """Open the store for a command that only reads. Nothing in the data folder changes, unless a move is unfinished.
 
     Raises:
         CampaignError: if a `campaign` is given that has neither a folder nor a log.
     """
     if campaign is not None and lacks_database(folder, database):
         folder.campaign(campaign)
-    # A PostgreSQL database that has no tables yet gets them, and then reads as empty.
-    is_file = sqlite_file(folder.path, database or read_local(folder).database) is not None
-    with open_store(folder, database, read_only=is_file) as store:
+    try:
+        store = open_store(folder, database, read_only=True)
+    except NotSetUp:
+        # It gets its tables, and then reads as empty.
+        store = open_store(folder, database)
+    with store:
         if any(map(Imports(store.sql).name_of, waiting_logs(folder))):
             with open_store(folder, database) as writable:
                 finish_moves(folder, Imports(writable.sql))

@@ -14,6 +14,10 @@ class StoreError(Exception):
     """The store could not do it. The message is one line, for whoever runs the server."""
 
 
+class NotSetUp(StoreError):
+    """A PostgreSQL database that was opened only to be read has no tables yet."""
+
+
 class Sql(Protocol):
     """A connection to the database. It blocks, and raises only `StoreError`. Unless it is a `Pool`, it has one user."""
 

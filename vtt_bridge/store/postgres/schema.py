@@ -4,7 +4,7 @@ from contextlib import closing
 
 from vtt_bridge.store.format import Format
 from vtt_bridge.store.postgres.connection import SCHEMA, Connection
-from vtt_bridge.store.sql import FORMAT_VERSION, StoreError
+from vtt_bridge.store.sql import FORMAT_VERSION, NotSetUp, StoreError
 
 # Byte order, which is Python's order too.
 _TEXT = 'text COLLATE "C"'
@@ -42,11 +42,12 @@ def prepare(url: str, format: Format = FORMAT, *, read_only: bool = False) -> No
         connection.run("SET statement_timeout = 0")
         if (found := _read_version(connection, format)) == format.version:
             return
+        place = f"the database {connection.place}"
+        if read_only and found is None:
+            raise NotSetUp(f"{place} holds nothing of vtt-bridge's; name another with --database")
         if read_only:
             raise StoreError(
-                f"the database {connection.place} holds nothing of vtt-bridge's; name another with --database"
-                if found is None
-                else f"the database {connection.place} has the older format version {found}; "
+                f"{place} has the older format version {found}; "
                 "back it up with pg_dump, and then upgrade it with `vtt-bridge serve`"
             )
         with connection.transaction():
