@@ -149,7 +149,7 @@ async def restore(scene: Scene) -> str:
     async with Client(scene.server.url, token, timeout=PATIENCE_SECONDS) as operator:
         made = await operator.call("campaign.back_up")
         async with scene.watched():
-            restored = await operator.call("campaign.restore", backup=made["name"])
+            restored = await operator.call("campaign.restore", backup=made["name"], log=operator.welcome.log)
     _expect("entries restored", restored["entries"], entries)
     return f"{entries:,} entries"
 

@@ -14,10 +14,7 @@ const MOST_SEATS = 20;
 export function takeToken() {
   const link = new URLSearchParams(location.hash.slice(1));
   const given = link.get("token")?.trim();
-  // The link that `serve --open` opens has a seat at each other campaign too.
-  for (const [campaign, seat, token] of link.getAll("also").map((each) => each.split("."))) {
-    if (token) keepSeat({ token, campaign, seat });
-  }
+  addSeats(link.getAll("also"));
   if (given !== undefined) history.replaceState(null, "", location.pathname + location.search);
   // An empty one has been forgotten, and is not replaced by another that the user did not ask for.
   const token = given || (ofTab("token") ?? savedSeats()[0]?.token);
@@ -43,15 +40,24 @@ let remembered;
 export function remember(token, { campaign, seat }) {
   if (remembered === token) return;
   remembered = token;
-  keepSeat({ token, campaign, seat });
+  // The same token under another name is from before the campaign was renamed.
+  const others = savedSeats().filter(
+    (each) => each.token !== token && (each.campaign !== campaign || each.seat !== seat),
+  );
+  write("localStorage", "seats", [{ token, campaign, seat }, ...others].slice(0, MOST_SEATS));
 }
 
-/** It takes the place of the same seat, and of the same token under a campaign's former name. @param {SavedSeat} kept */
-function keepSeat(kept) {
-  const others = savedSeats().filter(
-    ({ token, campaign, seat }) => token !== kept.token && (campaign !== kept.campaign || seat !== kept.seat),
-  );
-  write("localStorage", "seats", [kept, ...others].slice(0, MOST_SEATS));
+/**
+ * Add the seats at other campaigns from the link that `serve --open` opens. Anyone can write a link, so they push none out.
+ * @param {string[]} given Each is CAMPAIGN.SEAT.TOKEN.
+ */
+function addSeats(given) {
+  const seats = savedSeats();
+  for (const [campaign, seat, token] of given.map((each) => each.split("."))) {
+    if (token && !seats.some((each) => each.campaign === campaign && each.seat === seat))
+      seats.push({ token, campaign, seat });
+  }
+  if (given.length) write("localStorage", "seats", seats.slice(0, MOST_SEATS));
 }
 
 /** Forget the seats at a campaign that is gone. This tab goes on to the one last used, if any. @param {string} name */

@@ -3,6 +3,8 @@ import logging
 import os
 import shutil
 import threading
+import time
+import zipfile
 from datetime import datetime
 from pathlib import Path
 
@@ -30,16 +32,18 @@ async def test_only_a_campaign_that_changes_is_backed_up_and_a_stated_number_are
     await eager.table(name="unplayed")
     quiet, table = await eager.table(name="quiet"), await eager.table()
     await quiet.gm.call("ore.roll", pool=2)
-    for count in range(1, 6):
-        await table.p1.call("ore.roll", pool=2)
-        await until(lambda count=count: entries_backed_up(eager) == [1, 2, 3, 4, 5][:count][-3:])
-    await eager.restart()
-    gm = await eager.join("gm")
-    await gm.call("ore.roll", pool=2)
-    await until(lambda: entries_backed_up(eager) == [4, 5, 6])
+    gm = table.gm
+    for count in range(1, 7):
+        await gm.call("ore.roll", pool=2)
+        await until(lambda count=count: (found := entries_backed_up(eager))[-1:] == [count] and len(found) <= 3)
+        if count == 5:
+            await eager.restart()
+            gm = await eager.join("gm")
     assert (entries_backed_up(eager, "quiet"), entries_backed_up(eager, "unplayed")) == ([1], [])
     listing = await gm.call("campaign.backups")
-    assert ([each["entries"] for each in listing["backups"]], listing["kept"], listing["room"]) == ([6, 5, 4], 3, None)
+    # The third is 4, unless midnight has passed.
+    [newest, before, _] = [(each["entries"], each["kind"]) for each in listing["backups"]]
+    assert (newest, before, listing["kept"], listing["room"]) == ((6, "automatic"), (5, "automatic"), 3, None)
 
 
 async def test_a_backup_waits_for_its_time(tmp_path, monkeypatch):
@@ -53,13 +57,47 @@ async def test_a_backup_waits_for_its_time(tmp_path, monkeypatch):
         await second.gm.call("ore.roll", pool=2)
         await until(lambda: entries_backed_up(host, "witness") == [1])
         [only] = host.folder.backups("test").iterdir()
-        only.rename(only.with_name("2020-01-01T00-00-00Z-entry-1.zip"))
-        await until(lambda: entries_backed_up(host) == [1, 2])
+        os.utime(only, (time.time() - 15 * 60,) * 2)
+        shutil.copyfile(only, only.with_name("2099-01-01T00-00-00Z-automatic-entry-9.zip"))
+        await until(lambda: entries_backed_up(host) == [1, 2, 9])
+        assert len([*only.parent.glob("2099-*")]) == 1
+
+
+async def test_a_gm_who_asks_for_many_pushes_out_no_other_kind(tmp_path):
+    async with Host(tmp_path, schedule=Schedule(kept=2)) as host:
+        table = await host.table()
+        first = host.folder.backups("test") / (await table.gm.call("campaign.back_up"))["name"]
+        for kind in ("automatic", "replaced"):
+            shutil.copy(first, first.with_name(f"2020-01-01T00-00-00Z-{kind}-entry-0.zip"))
+        for _ in range(4):
+            await table.gm.call("ore.roll", pool=2)
+            await table.gm.call("campaign.back_up")
+        kinds = [each["kind"] for each in (await table.gm.call("campaign.backups"))["backups"]]
+        assert kinds == ["requested", "requested", "replaced", "automatic"]
+
+
+async def test_any_change_to_what_an_archive_holds_makes_a_new_one(host, table, operator):
+    async def newest():
+        return (await (await (await host.connect()).hello(key)).call("campaign.back_up"))["name"]
+
+    key = host.operator_token()
+    names = [await newest()]
+    (host.folder.campaign("test") / "notes.txt").write_text("The butler did it.")
+    names.append(await newest())
+    await table.gm.call("token.revoke", seat="p2")
+    names.append(await newest())
+    await table.gm.call("ore.roll", pool=2, label="thrown away")
+    await operator.call("campaign.restore", backup=names[-1], log=operator.welcome["log"])
+    await (await (await host.connect()).hello(key)).call("ore.roll", pool=2, label="played instead")
+    names.append(await newest())
+    assert len({*names, await newest()}) == 4
+    with zipfile.ZipFile(host.folder.backups("test") / names[-1]) as archive:
+        assert b"played instead" in archive.read("log.jsonl")
 
 
 def test_one_long_evening_does_not_push_out_the_earlier_ones():
     times = ["03-15T22", "03-15T21", "03-15T20", "03-15T19", "03-08T23", "03-08T22", "03-01T23", "02-22T23"]
-    made = [backups.Backup(Path(each), datetime.fromisoformat(f"2026-{each}"), 0) for each in times]
+    made = [backups.Backup(Path(each), datetime.fromisoformat(f"2026-{each}"), "automatic", 0) for each in times]
 
     def removed(most):
         return sorted(each.path.name for each in backups.surplus(made, most))
@@ -101,8 +139,8 @@ async def test_a_gm_downloads_the_file_in_pieces_and_only_their_own(host, table)
     other = await host.table(name="other")
     for name in (made["name"], f"../test/{made['name']}", "../../local.json", ""):
         await other.gm.fails("not_found", "campaign.download", backup=name)
-    await table.gm.call("campaign.configure", player_dice=True)
-    assert (await table.gm.call("campaign.back_up"))["name"] > made["name"]
+    shutil.rmtree(host.folder.campaign("test"))
+    assert "other" not in await table.gm.fails("refused", "campaign.back_up")
 
 
 async def test_a_backup_that_fails_is_logged_once_and_shown_until_one_works(eager, caplog):
@@ -124,7 +162,7 @@ def test_other_files_among_the_backups_are_left_alone(campaign, sample):
     campaign("import", sample)
     campaign("backups", "--now")
     [made] = (campaign.data / "backups" / "sample").iterdir()
-    for name in ("before the finale.zip", f"{made.stem} - Copy.zip", "2026-99-99T00-00-00Z-entry-1.zip"):
+    for name in ("before the finale.zip", f"{made.stem} - Copy.zip", "2026-99-99T00-00-00Z-automatic-entry-1.zip"):
         shutil.copy(made, made.with_name(name))
     assert campaign("backups", "sample").out.count(".zip") == 1
     assert "did you mean 'sample'" in campaign.fails("backups", "smaple")

@@ -48,6 +48,17 @@ async def test_the_last_backup_has_every_roll_that_was_answered(host, table, ope
     assert rows(host) == [0, 0, 0]
 
 
+@pytest.mark.both_stores
+async def test_a_server_that_was_held_up_answers_no_command_for_the_deleted_log(host, table, campaign):
+    rolled = await table.p1.send("ore.roll", pool=2)
+    # This blocks the event loop, and so the server, which reads the roll only afterwards.
+    campaign("delete", "test", "--yes")
+    [reply] = await asyncio.gather(rolled, return_exceptions=True)
+    assert isinstance(reply, ConnectionError) or "result" not in reply
+    assert rows(host) == [0, 0, 0]
+    assert (await (await host.table(name="next")).gm.call("ore.roll", pool=2))["seq"] == 1
+
+
 @pytest.mark.parametrize("way", ["delete", "remove the folder"])
 @pytest.mark.parametrize("successor", ["create", "import", "rename"])
 async def test_the_next_campaign_of_that_name_inherits_no_backup(host, table, campaign, sample, way, successor):

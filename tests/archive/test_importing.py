@@ -14,6 +14,7 @@ from vtt_bridge.store.tokens import Tokens
 DYING = """
 import os, pathlib
 from vtt_bridge.cli import main
+from vtt_bridge.host.data import waiting
 from vtt_bridge.store.importing import Imports
 from vtt_bridge.store.tokens import Tokens
 
@@ -87,8 +88,9 @@ async def test_replacing_a_campaign_in_play(host, campaign, tmp_path):
     [
         ("Imports", "_insert", False),
         ("Tokens", "reserve_seats", False),
-        ("Imports", "switch", True),
-        ("pathlib.Path", "rename", True),
+        ("pathlib.Path", "replace", False),
+        ("Imports", "switch", False),
+        ("waiting", "_move_in", True),
     ],
 )
 async def test_a_kill_leaves_the_old_campaign_or_the_new(host, campaign, sample, owner, after, happened):

@@ -11,17 +11,23 @@ from tests.support.peer import Peer
 from tests.support.watching import roll_many, whole_log
 from vtt_bridge.store.checking import check_store
 
-# Another campaign's plugin. The database's commits lie between these steps on the disk.
+# Another campaign's plugin. It counts each step on the disk, which the database's commits lie between, and the middle
+# of writing a zip file and of loading a log.
 KILLER = """
 import os, sys, threading
+from vtt_bridge.host.archive import writing
+from vtt_bridge.store.importing import Imports
 
 def count(event, _, steps=[]):
-    if event in ("os.rename", "os.link", "shutil.rmtree") and threading.current_thread().name.endswith("backups"):
-        steps.append(event)
+    if event in ("os.rename", "os.link", "shutil.rmtree", "midway"):
+        steps += [event] * threading.current_thread().name.endswith("backups")
         if len(steps) == {}:
             os._exit(9)
 
 sys.addaudithook(count)
+for owner, name in ((writing, "Manifest"), (Imports, "_insert")):
+    real = getattr(owner, name)
+    setattr(owner, name, lambda *given, real=real, **named: (real(*given, **named), sys.audit("midway"))[0])
 """
 ENTRIES = "SELECT count(*) FROM entries WHERE campaign NOT IN (SELECT id FROM campaigns WHERE name = 'killer')"
 # Each outcome is the campaigns with the lengths of their logs, and which of them the player's link opens.
@@ -29,7 +35,7 @@ UNCHANGED = ({"test": 3}, "test")
 DEEDS = {
     "back_up": ({}, [UNCHANGED]),
     "rename": ({"name": "night"}, [UNCHANGED, ({"night": 3}, "night")]),
-    "restore": ({"backup": ...}, [UNCHANGED, ({"test": 2, "test-replaced": 3}, "test"), ({"test": 2}, "test")]),
+    "restore": ({}, [UNCHANGED, ({"test": 2, "test-replaced": 3}, "test"), ({"test": 2}, "test")]),
     "delete": ({"name": "test"}, [UNCHANGED, ({"test-deleted": 3}, None), ({}, None)]),
 }
 
@@ -47,7 +53,8 @@ async def killed(data, database, deed, step):
         (killer / "campaign.toml").unlink()
         operator = await (await Peer.connect(server.url)).hello(key)
         try:
-            await operator.call(f"campaign.{deed}", **{k: backup if v is ... else v for k, v in DEEDS[deed][0].items()})
+            restoring = {"backup": backup, "log": operator.welcome["log"]} if deed == "restore" else {}
+            await operator.call(f"campaign.{deed}", **DEEDS[deed][0], **restoring)
         except ConnectionError:
             return server.process.wait() == 9, token
         finally:

@@ -75,6 +75,16 @@ async def test_a_name_that_cannot_be_had_changes_nothing(host, operator, campaig
     assert (await operator.call("ore.roll", pool=2))["seq"] == 1
 
 
+async def test_a_gm_gets_nothing_of_the_campaign_that_has_just_taken_their_campaigns_name(host, table, campaign):
+    await host.table(name="other")
+    # These block the event loop, so the server has had no time to notice.
+    asked = await table.gm.send("token.create", seat="spy", role="gm")
+    campaign("rename", "test", "old")
+    campaign("rename", "other", "test")
+    await asyncio.gather(asked, return_exceptions=True)
+    assert "spy" not in host.store.tokens.roles("test")
+
+
 def test_this_computers_commands_do_not_follow_a_token_to_its_new_name(tmp_path):
     bridge = Command(tmp_path)
     bridge("campaign", "create", "first")

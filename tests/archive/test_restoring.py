@@ -1,7 +1,9 @@
 import base64
 import io
 import os
+import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -25,7 +27,7 @@ async def backup_with(host, gm, members):
 
 @pytest.mark.both_stores
 async def test_going_back_keeps_the_links_and_can_itself_be_taken_back(host, table, operator):
-    token, key = host.token("p1"), host.operator_token()
+    token, key, log = host.token("p1"), host.operator_token(), operator.welcome["log"]
     await table.create("ada", "ore", owner="p1")
     before = await table.gm.call("campaign.back_up")
     await table.gm.call("campaign.configure", player_dice=True)
@@ -36,10 +38,12 @@ async def test_going_back_keeps_the_links_and_can_itself_be_taken_back(host, tab
         shock = (await player.sheet("ada"))["wounds"]["torso"]["shock"]
         return player.welcome["seq"], shock, (await player.call("rpc.discover"))["x-player-dice"]
 
-    restored = await operator.call("campaign.restore", backup=before["name"])
+    restored = await operator.call("campaign.restore", **(request := {"backup": before["name"], "log": log}))
     assert (restored["entries"], restored["token"], await close_code(table.p1)) == (1, None, 1012)
     assert await state() == (1, 0, False)
-    await (await (await host.connect()).hello(key)).call("campaign.restore", backup=restored["replaced"])
+    again = await (await host.connect()).hello(key)
+    assert "this very request" in await again.fails("conflict", "campaign.restore", **request)
+    await again.call("campaign.restore", backup=restored["replaced"], log=again.welcome["log"])
     assert await state() == (3, 3, True)
     assert [path.name for path in (host.folder.path / "campaigns").iterdir()] == ["test"]
     assert host.store.sql.run("SELECT count(*) FROM entries") == [(3,)]
@@ -69,15 +73,18 @@ async def test_a_backup_with_plugins_is_never_restored_over_the_socket(host, tab
         {"campaign/campaign.toml": '[Replace]\nhealing = "installed"'},
     ]
     for members in cases:
-        for where in ({}, {"name": "copy"}):
+        for where in ({"log": operator.welcome["log"]}, {"name": "copy"}):
             await upload(operator, await backup_with(host, table.gm, members))
             assert "has plugins" in await operator.fails("refused", "campaign.restore", **where)
     assert not (tmp_path / "ran").exists()
     assert [each.name for each in (host.folder.path / "campaigns").iterdir()] == ["test"]
 
+    without = await table.gm.call("campaign.back_up")
     host.write_campaign(plugins={"own": ""})
-    own = await table.gm.call("campaign.back_up")
-    assert "has plugins" in await operator.fails("refused", "campaign.restore", backup=own["name"])
+    await host.load()
+    for cause, backup in {"take away": without, "backup has plugins": await table.gm.call("campaign.back_up")}.items():
+        asked = {"backup": backup["name"], "log": operator.welcome["log"]}
+        assert cause in await operator.fails("refused", "campaign.restore", **asked)
 
 
 async def test_a_file_that_would_not_do_is_refused_and_play_goes_on(host, table, operator):
@@ -95,10 +102,11 @@ async def test_a_file_that_would_not_do_is_refused_and_play_goes_on(host, table,
     }
     for cause, content in cases.items():
         await upload(operator, content)
-        message = await operator.fails("refused", "campaign.restore")
+        message = await operator.fails("refused", "campaign.restore", log=operator.welcome["log"])
         assert (cause in message, host.folder.path.parent.name in message) == (True, False), message
-    await operator.fails("invalid_params", "campaign.restore")
-    await operator.fails("not_found", "campaign.restore", backup="none.zip")
+    await operator.fails("invalid_params", "campaign.restore", name="copy")
+    await operator.fails("invalid_params", "campaign.restore", backup="none.zip")
+    await operator.fails("not_found", "campaign.restore", backup="none.zip", name="copy")
     await operator.fails("conflict", "campaign.upload", file="UEs=", offset=5)
     await operator.fails("invalid_params", "campaign.upload", file="not base64!")
     await operator.fails("too_large", "campaign.upload", file="UEs=", offset=2**30)
@@ -117,3 +125,53 @@ async def test_the_command_line_restores_plugins_too(host, campaign):
     assert host.folder.campaigns() == ["sample", "trial"]
     for name in host.folder.campaigns():
         await evening.check(host, name)
+
+
+async def test_a_folder_that_cannot_be_moved_changes_nothing(host, table, operator, monkeypatch):
+    def held_open(path, to, real=Path.replace):
+        if path == host.folder.path / "campaigns" / "test":
+            raise PermissionError(13, "it is in use")
+        return real(path, to)
+
+    asked = {"backup": (await table.gm.call("campaign.back_up"))["name"], "log": operator.welcome["log"]}
+    await table.p1.call("ore.roll", pool=2)
+    monkeypatch.setattr(Path, "replace", held_open)
+    for method, params in {"restore": asked, "rename": {"name": "night"}, "delete": {"name": "test"}}.items():
+        assert "it is in use" in await operator.fails("refused", f"campaign.{method}", **params)
+    assert (await (await host.join("p1")).call("ore.roll", pool=2))["seq"] == 2
+    assert [path.name for path in (host.folder.path / "campaigns").iterdir()] == host.folder.backed_up() == ["test"]
+
+
+@pytest.mark.parametrize("mishap", ["an entry is missing", "the folder is lost"])
+async def test_a_campaign_that_has_come_to_harm_is_restored(host, table, campaign, mishap):
+    token = host.token("p1")
+    await roll_many(table.p1, 2)
+    campaign("backups", "test", "--now")
+    await roll_many(table.p1, 2)
+    if mishap == "an entry is missing":
+        host.store.sql.run("DELETE FROM entries WHERE seq = 3")
+    await host.stop()
+    if mishap == "the folder is lost":
+        shutil.rmtree(host.folder.campaign("test"))
+    kept = "kept as the campaign test-replaced-" if mishap == "an entry is missing" else "replaced-entry-4.zip"
+    assert kept in campaign("restore", "test").out
+    await host.start()
+    assert ((await (await host.connect()).hello(token)).welcome["seq"], host.folder.backed_up()) == (2, ["test"])
+
+
+async def test_a_backup_from_before_a_rename_is_still_the_campaigns_own(host, table, campaign):
+    token = host.token("p1")
+    await roll_many(table.p1, 2)
+    campaign("backups", "test", "--now")
+    await host.stop()
+    campaign("rename", "test", "night")
+    [backup] = host.folder.backups("night").iterdir()
+    for file in host.folder.path.glob("bridge.sqlite3*"):
+        file.unlink()
+    campaign("import", backup, "--as", "night", "--replace", "--keep-links")
+    campaign("backups", "night", "--now")
+    campaign("restore", "night", "--as", "copy")
+    await host.start()
+    welcome = (await (await host.connect()).hello(token)).welcome
+    assert (welcome["campaign"], welcome["seq"], welcome["former_names"]) == ("night", 2, ["test"])
+    assert "former_names" not in (await host.join("gm", campaign="copy")).welcome

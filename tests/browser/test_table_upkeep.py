@@ -22,7 +22,7 @@ async def test_a_campaigns_whole_life(browser, host, table, tmp_path):
     gm, player = await sit(browser, host, "gm", token=host.operator_token()), await sit(browser, host, "p1", PHONE)
     await press(gm, "Close the guide")
     await open_upkeep(gm, "Backups")
-    await expect(dialog(gm)).to_contain_text("every 15 minutes while the campaign changes, and 20 are kept")
+    await expect(dialog(gm)).to_contain_text("every 15 minutes while the campaign changes, and 20 of each kind")
     await press(gm, "Back up now")
     await expect(dialog(gm).get_by_role("listitem")).to_contain_text("up to entry 1")
     await table.p1.call("ore.roll", pool=2, label="after")
@@ -102,6 +102,7 @@ async def test_an_invitation_that_no_phone_can_use_leads_to_opening_the_server(b
     await gm.get_by_role("switch", name="Open to my network").click()
     await expect(dialog(gm)).to_contain_text("Only this computer can join")
 
+    await gm.goto(f"{address(host)}/#also=other.gm.forged")
     await gm.reload()
     await press(gm, "Campaign test, as gm", "other, as gm")
     await expect(button(gm, "Campaign other, as gm")).to_be_visible()

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from tests.support.command import Command
 from tests.support.peer import Peer
 from tests.support.watching import close_code
 from vtt_bridge.server import address as addresses
@@ -63,7 +64,8 @@ async def test_invitations_can_lead_to_a_tunnel(host, table, operator):
     assert (await operator.call("campaign.network", public_url=""))["reach"] == "computer"
 
 
-async def test_a_host_that_was_given_stays(host, operator):
-    host.bridge.services.listener.address = addresses.Address("192.168.1.20", host.port)
-    assert (await operator.call("campaign.network"))["lan"] is None
-    await operator.fails("refused", "campaign.network", lan=True)
+def test_a_host_that_was_given_stays(tmp_path):
+    bridge = Command(tmp_path)
+    with bridge.serving("--host", "127.0.0.1"):
+        assert bridge.json("call", "campaign.network")["lan"] is None
+        assert "only a restart" in bridge.fails("call", "campaign.network", "lan=true")

@@ -24,7 +24,9 @@ def files_to_export(folder: DataFolder, name: str) -> Iterator[dict[str, Path]]:
         yield files_in(DataFolder(Path(scratch)).create_campaign(name))
 
 
-def export(to: IO[bytes], store: Store, name: str, files: dict[str, Path], *, called: str | None = None) -> Manifest:
+def export(
+    to: IO[bytes], store: Store, name: str, files: dict[str, Path], *, called: str | None = None, comment: bytes = b""
+) -> Manifest:
     """Write a campaign's archive, in which it is `called` something else if that is given.
 
     Call it inside one `store.sql.snapshot()`.
@@ -32,8 +34,12 @@ def export(to: IO[bytes], store: Store, name: str, files: dict[str, Path], *, ca
     stored = StoredCampaign(store.sql, name)
     entries = (body for _, body in stored.entries())
     documents = (document_line(*each) for each in stored.documents())
-    seats = [
+    return write_archive(to, called or name, files, entries, documents, seats_of(store, name), comment)
+
+
+def seats_of(store: Store, name: str) -> list[SeatRecord]:
+    """A campaign's seats, as its archive lists them."""
+    return [
         SeatRecord(seat=seat, role=role, links=store.tokens.links(name, seat))
         for seat, role in store.tokens.roles(name).items()
     ]
-    return write_archive(to, called or name, files, entries, documents, seats)

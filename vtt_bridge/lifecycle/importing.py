@@ -11,7 +11,8 @@ from typing import NamedTuple
 from vtt_bridge.host.archive.reading import Archive
 from vtt_bridge.host.archive.writing import files_in
 from vtt_bridge.host.data.folder import DataFolder, kept_name
-from vtt_bridge.host.data.waiting import finish_moves, waiting_backups, waiting_folder
+from vtt_bridge.host.data.former_names import former_names, set_former_names
+from vtt_bridge.host.data.waiting import finish_moves, set_waiting, waiting_backups, waiting_folder
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.store import Store
 from vtt_bridge.store.importing import Imports
@@ -59,18 +60,27 @@ def import_archive(
     waiting.mkdir(parents=True)
     archive.unpack(waiting)
     approve(waiting)
+    place, is_replacing = waiting.with_name(name), replace and bool(folder.namesake(name))
+    if is_replacing or name != manifest.campaign:
+        # Its tabletops know it by the names that it has had here, and a copy has had none.
+        set_former_names(waiting, former_names(place) + former_names(waiting) if is_replacing else [])
     imports.load(log, archive.entries(), archive.documents())
-    if not (replace and folder.namesake(name)) and folder.backups(name).exists():
+    if not is_replacing and folder.backups(name).exists():
         # The backups of a removed campaign are not for the GMs of the next one that has its name.
         waiting_backups(folder, log).mkdir()
     was_removed = _was_removed(folder, store, name)
-    is_duplicate = not is_in_use(store.sql, name) and _has_same_files(waiting.with_name(name), waiting)
+    is_duplicate = not is_in_use(store.sql, name) and _has_same_files(place, waiting)
     kept = kept_name(name, log) if _is_taken(folder, store, name, replace) and not is_duplicate else None
     links = [(each.seat, *link) for each in manifest.seats for link in each.links.items()]
     # A token that the archive lists was made for this very campaign, and so opens nothing new.
     spared = manifest.hashes if was_removed else None
-    added = imports.switch(log, name, kept, manifest.roles, links if keep_links else [], spared)
-    finish_moves(folder, imports, name)
+    old_log = store.log(name).id if kept and os.path.lexists(place) else None
+    with store.sql.transaction():
+        if old_log:
+            # If the folder cannot be moved, as is common on Windows, nothing has changed yet.
+            set_waiting(folder, name, old_log, with_backups=False)
+        added = imports.switch(log, name, kept, manifest.roles, links if keep_links else [], spared)
+    finish_moves(folder, imports)
     if is_duplicate:
         shutil.rmtree(waiting.with_name(kept_name(name, log)), ignore_errors=True)
     return Imported(kept, was_removed, added)

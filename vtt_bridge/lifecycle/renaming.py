@@ -1,9 +1,7 @@
 """Giving a campaign another name. Its log, its tokens, its folder and its backups all go with it."""
 
-from pathlib import Path
-
-from vtt_bridge.host.config.editing import replace_file
 from vtt_bridge.host.data.folder import DataFolder
+from vtt_bridge.host.data.former_names import former_names, set_former_names
 from vtt_bridge.host.data.names import check_name
 from vtt_bridge.host.data.waiting import finish_moves, set_waiting
 from vtt_bridge.host.errors import CampaignError
@@ -12,12 +10,13 @@ from vtt_bridge.store import Store
 from vtt_bridge.store.importing import Imports
 from vtt_bridge.store.setting_aside import is_in_use
 
-_FORMER_NAMES, _MOST_FORMER_NAMES = ".former-names", 100
 
+def rename_campaign(folder: DataFolder, store: Store, old: str, new: str, log: str | None = None) -> None:
+    """Rename a campaign. Raises `CampaignError`, and changes nothing, if the new name is taken or unusable.
 
-def rename_campaign(folder: DataFolder, store: Store, old: str, new: str) -> None:
-    """Rename a campaign. Raises `CampaignError`, and changes nothing, if the new name is taken or unusable."""
-    with exclusively(folder, store):
+    `log` is that of `lock.exclusively`.
+    """
+    with exclusively(folder, store, old, log):
         home = folder.campaign(old)
         if new == old:
             return
@@ -25,16 +24,8 @@ def rename_campaign(folder: DataFolder, store: Store, old: str, new: str) -> Non
         if folder.namesake(new) != old:
             folder.check_free(new)
         _check_not_stored(store, new)
-        replace_file(home / _FORMER_NAMES, "\n".join(dict.fromkeys([old, *former_names(home)])))
+        set_former_names(home, [old, *former_names(home)])
         move(folder, store, old, new)
-
-
-def former_names(home: Path) -> list[str]:
-    """The names that the campaign in this folder has had, the latest first. Tabletops tie their tokens to a name."""
-    try:
-        return (home / _FORMER_NAMES).read_text(encoding="ascii", errors="ignore").split()[:_MOST_FORMER_NAMES]
-    except OSError:
-        return []
 
 
 def move(folder: DataFolder, store: Store, old: str, new: str, *, revoke: bool = False) -> None:

@@ -1,16 +1,17 @@
 """The backups that a server makes by itself."""
 
+import contextlib
 import logging
-from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
+import time
+from typing import NamedTuple, get_args
 
 from vtt_bridge.host.data.folder import DataFolder
 from vtt_bridge.host.errors import CampaignError
-from vtt_bridge.lifecycle.backups import Backup, back_up, backups_of, current_backup, surplus
+from vtt_bridge.lifecycle.backups import Backup, Kind, back_up, backups_so_far, current_backup, surplus
 from vtt_bridge.lifecycle.lock import exclusively
 from vtt_bridge.server.background import Background
 from vtt_bridge.store import Store, StoreError
-from vtt_bridge.store.exporting import log_lengths
+from vtt_bridge.store.exporting import log_heads
 
 logger = logging.getLogger("vtt_bridge")
 
@@ -18,7 +19,7 @@ _LOOK_SECONDS = 60
 
 
 class Schedule(NamedTuple):
-    """How often a campaign that is changing is backed up, with 0 for never, and how many of its backups are kept."""
+    """How often a campaign that is changing is backed up, with 0 for never, and how many backups of a kind are kept."""
 
     minutes: float = 15
     kept: int = 20
@@ -34,39 +35,46 @@ class Backups:
     def __init__(self, folder: DataFolder, store: Store, background: Background, schedule: Schedule) -> None:
         self.schedule, self.failing = schedule, set[str]()
         self._folder, self._store, self._thread = folder, store, background.archives
-        self._saved: dict[str, int] = {}
-        """The length of each log when it was last found to be backed up."""
+        self._saved: dict[str, tuple[str, int]] = {}
+        """The id and the length of each campaign's log when it was last found to be backed up."""
         if schedule.minutes:
             background.every(min(60 * schedule.minutes, _LOOK_SECONDS), self._back_up_changed)
 
-    def make_current(self, name: str) -> Backup:
+    def make_current(self, name: str, log: str, kind: Kind) -> Backup:
         """Return a backup of a campaign as it is now, making one if need be. Call it on `Background.archives`."""
-        with exclusively(self._folder, self._store):
-            self._folder.campaign(name)
-            backup = current_backup(self._folder, self._store, name) or back_up(self._folder, self._store, name)
+        folder, store = self._folder, self._store
+        with exclusively(folder, store, name, log):
+            backup = current_backup(folder, store, name) or back_up(folder, store, name, kind)
             self.failing.discard(name)
-            for old in surplus(backups_of(self._folder, name), self.schedule.kept):
-                old.path.unlink(missing_ok=True)
+            # Each kind has its own places, so that a GM who asks for many pushes out no other.
+            for each_kind in get_args(Kind):
+                alike = [each for each in backups_so_far(folder, name) if each.kind == each_kind]
+                for old in surplus(alike, self.schedule.kept):
+                    # Windows does not remove a file that is being read, as for a download. The next backup tries again.
+                    with contextlib.suppress(OSError):
+                        old.path.unlink()
         return backup
 
     async def _back_up_changed(self) -> None:
         # One at a time, so that a GM's request for the same thread need not wait for them all.
-        for name in await self._thread.run(self._changed):
-            await self._thread.run(self._back_up_if_due, name)
+        for name, log in await self._thread.run(self._changed):
+            await self._thread.run(self._back_up_if_due, name, log)
 
-    def _changed(self) -> list[str]:
+    def _changed(self) -> list[tuple[str, str]]:
+        """The name of each campaign that may need a backup, with the id of its log."""
         try:
-            lengths = log_lengths(self._store.sql)
+            heads = log_heads(self._store.sql)
         except StoreError:
             # `Upkeep` reports it.
             return []
-        return [name for name in self._folder.campaigns() if lengths.get(name, 0) not in (0, self._saved.get(name))]
+        found = ((name, *heads[name]) for name in self._folder.campaigns() if name in heads)
+        return [(name, log) for name, log, length in found if length and self._saved.get(name) != (log, length)]
 
-    def _back_up_if_due(self, name: str) -> None:
-        pause = timedelta(minutes=self.schedule.minutes)
+    def _back_up_if_due(self, name: str, log: str) -> None:
         try:
-            if all(abs(datetime.now(UTC) - newest.made) >= pause for newest in backups_of(self._folder, name)[:1]):
-                self._saved[name] = self.make_current(name).entries
+            ages = [abs(time.time() - each.path.stat().st_mtime) for each in backups_so_far(self._folder, name)[:1]]
+            if all(age >= 60 * self.schedule.minutes for age in ages):
+                self._saved[name] = log, self.make_current(name, log, "automatic").entries
         except (CampaignError, StoreError, OSError) as error:
             if name not in self.failing:
                 logger.error("cannot back up %s: %s", name, error, extra={"campaign": name})

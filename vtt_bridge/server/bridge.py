@@ -146,6 +146,7 @@ async def running(
     public_url: str | None = None,
     most_connections: int = DEFAULT_CONNECTIONS,
     has_metrics: bool = False,
+    is_host_fixed: bool = False,
     schedule: Schedule | None = None,
     most_campaign_bytes: int = 0,
 ) -> AsyncIterator[Bridge]:
@@ -163,7 +164,7 @@ async def running(
         background = await stack.enter_async_context(contextlib.aclosing(Background()))
         committer = await stack.enter_async_context(contextlib.aclosing(Committer(store.writer(), background)))
         campaigns = Registry(folder, store, committer, background, Loader(SIGNATURES), most_campaign_bytes)
-        listener = Listener(Address(host, port, tls is not None, public_url))
+        listener = Listener(Address(host, port, tls is not None, public_url), can_move=not is_host_fixed)
         backups = Backups(folder, store, background, schedule or Schedule())
         services = Services(folder, store, background, campaigns, dice, rate_limit, listener, backups)
         bridge = Bridge(services, committer, most_connections, has_metrics)

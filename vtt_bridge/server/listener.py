@@ -17,19 +17,15 @@ class Listener:
     """Listens at one address at a time. Call `start` first.
 
     Attributes:
+        can_move: whether `open_to_network` may be called. Whoever gives a server a host has decided for good.
         was_reached: another device has sent a request since it began to listen at this address.
     """
 
-    def __init__(self, address: Address) -> None:
-        self.address, self.was_reached = address, False
+    def __init__(self, address: Address, *, can_move: bool) -> None:
+        self.address, self.can_move, self.was_reached = address, can_move, False
         self._servers: list[Server] = []
         """The last one listens. The earlier ones go on serving the connections that they accepted."""
         self._moving = asyncio.Lock()
-
-    @property
-    def can_move(self) -> bool:
-        """Whether `open_to_network` applies. Whoever gives a server a host has decided for good."""
-        return self.address.host in (LOOPBACK, ALL_INTERFACES)
 
     async def start(self, serve: Serve) -> None:
         """Begin to listen. Raises `OSError` if the address cannot be used."""

@@ -12,9 +12,15 @@ _MALFORMED = (ValueError, LookupError, TypeError)
 _LENGTH = "(SELECT coalesce(max(seq), 0) FROM entries WHERE campaign = campaigns.id)"
 
 
+def log_heads(sql: Sql) -> dict[str, tuple[str, int]]:
+    """Each log's id and number of entries, by name. Those that belong to no campaign are left out."""
+    rows = sql.run(f"SELECT name, log, {_LENGTH} FROM campaigns WHERE substr(name, 1, 1) <> '.' ORDER BY name")
+    return {name: (log, length) for name, log, length in rows}
+
+
 def log_lengths(sql: Sql) -> dict[str, int]:
-    """The number of entries in each log, by name. Those that belong to no campaign are left out."""
-    return dict(sql.run(f"SELECT name, {_LENGTH} FROM campaigns WHERE substr(name, 1, 1) <> '.' ORDER BY name"))
+    """The number of entries in each of those logs."""
+    return {name: length for name, (_, length) in log_heads(sql).items()}
 
 
 class StoredCampaign:

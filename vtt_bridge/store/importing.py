@@ -13,6 +13,7 @@ import orjson
 
 from vtt_bridge.kernel.state.commit import encode
 from vtt_bridge.kernel.state.documents import Document, Key, differ
+from vtt_bridge.store.exporting import StoredCampaign
 from vtt_bridge.store.setting_aside import is_in_use, set_aside
 from vtt_bridge.store.sql import Sql, StoreError
 from vtt_bridge.store.tokens import Tokens
@@ -83,22 +84,21 @@ class Imports:
         links: Iterable[tuple[str, str, str]],
         spared: Container[str] | None,
     ) -> int:
-        """Give a loaded log its name, and return how many of the links were added.
+        """Give a loaded log its name, and return how many of the links were added. Call it inside a transaction.
 
         Args:
             kept: the name under which to set aside the log that has this one. None if the name must be free.
             links: the tokens to add, each as its seat, its hash and when it was made.
             spared: the hashes of the name's tokens that go on working. None for all of them.
         """
-        with self._sql.transaction():
-            if kept:
-                set_aside(self._sql, name, kept, spared=set(self._tokens.hashes(name)) if spared is None else spared)
-                self.check_roles(name, seats)
-            elif is_in_use(self._sql, name):
-                raise StoreError(f"the name {name} was taken during the import; use --as NAME, or --replace")
-            self.rename(log, name)
-            added = sum(self._tokens.add_link(name, seat, seats[seat], hash, created) for seat, hash, created in links)
-            self._tokens.reserve_seats(name, seats)
+        if kept:
+            set_aside(self._sql, name, kept, spared=set(self._tokens.hashes(name)) if spared is None else spared)
+            self.check_roles(name, seats)
+        elif is_in_use(self._sql, name):
+            raise StoreError(f"the name {name} was taken during the import; use --as NAME, or --replace")
+        self.rename(log, name)
+        added = sum(self._tokens.add_link(name, seat, seats[seat], hash, created) for seat, hash, created in links)
+        self._tokens.reserve_seats(name, seats)
         return added
 
     def rename(self, log: str, name: str) -> None:
@@ -106,9 +106,16 @@ class Imports:
         self._sql.run("DELETE FROM campaigns WHERE name = ?", [name])
         self._sql.run("UPDATE campaigns SET name = ? WHERE log = ?", [name, log])
 
-    def abandon(self, log: str) -> None:
-        """Take a log's name away for good. Call it inside a transaction."""
-        self.rename(log, _DELETED + log)
+    def abandon(self, log: str, length: int) -> bool:
+        """Take a log's name away for good if it has this length, and return whether it had. Call it in a transaction.
+
+        From then on, both databases' writers refuse to add to it.
+        """
+        # On PostgreSQL, this waits for a write that is under way, and holds back the next.
+        self._sql.run("UPDATE campaigns SET log = log WHERE log = ?", [log])
+        if has_length := StoredCampaign(self._sql, self.name_of(log) or "").length == length:
+            self.rename(log, _DELETED + log)
+        return has_length
 
     def discard(self, log: str) -> bool:
         """Remove a log if it was begun and never switched to, or has been abandoned, and return whether it was."""

@@ -11,9 +11,10 @@ import { inPlainWords, notify } from "../notices.js";
 import { campaignName } from "./naming.js";
 
 /** @import { Table } from "../table.js" */
-/** @typedef {{ name: string, made: string, entries: number, bytes: number }} Backup */
+/** @typedef {{ name: string, made: string, kind: keyof KINDS, entries: number, bytes: number }} Backup */
 
 const PIECE_BYTES = 2 ** 19;
+const KINDS = { automatic: "automatic", requested: "asked for", replaced: "replaced by a restore" };
 
 /** @param {Table} table */
 export function openBackups(table) {
@@ -31,7 +32,7 @@ export function openBackups(table) {
   const row = (/** @type {Backup} */ backup) => {
     const action = (/** @type {string} */ verb, /** @type {() => unknown} */ press) =>
       button(verb, press, { class: "small", "aria-label": `${verb}: ${when(backup)}, entry ${backup.entries}` });
-    const size = h("small", "hint", `up to entry ${backup.entries} · ${inUnits(backup.bytes)}`);
+    const size = h("small", "hint", `${KINDS[backup.kind]} · up to entry ${backup.entries} · ${inUnits(backup.bytes)}`);
     return h(
       "li",
       { key: backup.name },
@@ -76,7 +77,7 @@ function schedule({ minutes, kept, failing, room }) {
   const often = minutes === 1 ? "minute" : `${minutes} minutes`;
   const how = minutes ? `One is made every ${often} while the campaign changes` : "This server makes none by itself";
   return [
-    h("p", {}, `${how}, and ${kept} are kept: the newest, and the last of earlier days.`),
+    h("p", {}, `${how}, and ${kept} of each kind are kept: the newest, and the last of earlier days.`),
     h("p", "hint", "They are on the server's own disk, so download one now and then. It holds every secret."),
     failing && h("p", "warning", "The last backup failed, perhaps for a full disk. Press Back up now to see why."),
     room &&
@@ -91,15 +92,19 @@ function schedule({ minutes, kept, failing, room }) {
 
 /** @param {Table} table @param {Backup | File} source @param {() => void} done */
 function openRestore(table, source, done) {
-  const { campaign } = table.welcome;
+  const { campaign, log } = table.welcome;
   const restore = async (/** @type {string | undefined} */ name = undefined) => {
     if (source instanceof File) await upload(table, source);
     const backup = source instanceof File ? undefined : source.name;
-    const { token, entries } = await table.call("campaign.restore", { backup, name });
+    const { token, entries, replaced } = await table.call("campaign.restore", { backup, name, log });
     dialog.close();
     done();
     if (token) openSeat(table, token);
-    else notify(`${campaign} is back at entry ${entries}. What it replaced is now the newest backup.`, "news");
+    else
+      notify(
+        `${campaign} is back at entry ${entries}. ${replaced ? "What it replaced is now the newest backup." : ""}`,
+        "news",
+      );
   };
   const name = campaignName(`${campaign.slice(0, 59)}-copy`);
   const about = { description: `A second campaign with no players yet, which leaves ${campaign} as it is.` };

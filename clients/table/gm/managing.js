@@ -54,7 +54,7 @@ export function openDelete(table) {
   };
   const consequence =
     "Everyone is sent away, and every link stops working for good. A last backup is downloaded, and stays on the " +
-    "server too. “Restore from a file”, under any campaign's Backups, brings it back.";
+    "server too. “Restore from a file”, under any campaign's Backups, brings it back, unless it has plugins.";
   const field = labelled("its name", { description: `Type ${campaign}, to be sure.` }, name, true);
   const form = requestForm(table, "Delete", submit, h("p", {}, consequence), field);
   form.querySelector("footer button")?.setAttribute("class", "danger");

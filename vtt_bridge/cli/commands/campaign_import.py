@@ -10,6 +10,7 @@ from vtt_bridge.cli.output.terminal import can_ask, complain, say
 from vtt_bridge.host.archive.reading import Archive
 from vtt_bridge.host.config.file import CONFIG, read_config
 from vtt_bridge.host.data.folder import DataFolder
+from vtt_bridge.host.data.former_names import former_names
 from vtt_bridge.host.data.names import check_name
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.loader.sources import missing_plugins
@@ -37,7 +38,7 @@ def import_campaign(
         manifest = archive.manifest
         name = manifest.campaign if name is None else name
         check_name(name)
-        if keep_links and name != manifest.campaign:
+        if keep_links and manifest.campaign not in (name, *former_names(folder.path / "campaigns" / name)):
             raise click.UsageError(f"links belong to {manifest.campaign}, not to a copy; drop --as or --keep-links")
         with store_to_write(folder, database, create=True) as store:
             check_can_import(folder, store, archive, name, replace=replace)

@@ -59,7 +59,7 @@ def rename(old: str, new: str, folder: DataFolder, database: str | None) -> None
         rename_campaign(folder, store, old, new)
     say(f"{old} is now {new}, in {folder.campaign(new)}. Its links work as before.")
     if store.peers:
-        say("Give its folder the same name on any other server.")
+        say(f"On any other server, rename campaigns/{old} and backups/{old} in the data folder.")
 
 
 @campaign.command()
@@ -78,7 +78,7 @@ def delete(name: str, yes: bool, folder: DataFolder, database: str | None) -> No
     say("To bring it back:")
     say(("  " + command_for(folder, "campaign", "restore", last.path.parent.name), "cyan"))
     if store.peers:
-        say("Remove its folder from any other server.")
+        say("Run the same command on any other server, to put away its folder and backups there.")
 
 
 @contextlib.contextmanager

@@ -75,7 +75,11 @@ _PEM = click.Path(readable=False, path_type=Path)
     help="How often to back up a campaign that is changing. 0 is never.",
 )
 @click.option(
-    "--backups-kept", type=click.IntRange(2), default=Schedule().kept, show_default=True, help="For each campaign."
+    "--backups-kept",
+    type=click.IntRange(2),
+    default=Schedule().kept,
+    show_default=True,
+    help="For each campaign and each kind: automatic, requested and replaced.",
 )
 @click.option(
     "--max-campaign-mb",
@@ -125,6 +129,7 @@ def serve(
             opening.open_in_browser(link)
             return
         usual = opening.last_address(folder) if opens else Address()
+        is_host_fixed = host is not None
         host = host if host is not None else ALL_INTERFACES if lan else usual.host
         if opens and click.get_current_context().get_parameter_source("port") is ParameterSource.DEFAULT:
             port = opening.usable_port(host, usual.port)
@@ -140,6 +145,7 @@ def serve(
             public_url=public_url,
             most_connections=room_for(max_connections),
             has_metrics=metrics,
+            is_host_fixed=is_host_fixed,
             schedule=Schedule(backup_minutes, backups_kept),
             most_campaign_bytes=round(max_campaign_mb * MEGABYTE),
         )

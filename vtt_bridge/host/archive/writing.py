@@ -42,9 +42,11 @@ def write_archive(
     entries: Iterable[bytes],
     documents: Iterable[bytes],
     seats: list[SeatRecord],
+    comment: bytes = b"",
 ) -> Manifest:
     """Write a campaign as a zip file. `entries` and `documents` are lines of JSON, and are read one at a time."""
     with zipfile.ZipFile(to, "w", zipfile.ZIP_DEFLATED, compresslevel=layout.LEVEL, strict_timestamps=False) as archive:
+        archive.comment = comment
         for name, path in files.items():
             archive.write(path, layout.FOLDER + name)
         manifest = Manifest(

@@ -13,7 +13,7 @@ from vtt_bridge.host.data.names import NAME, check_name
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.kernel.names import unknown
 
-_KEPT = re.compile(r".+-replaced-[0-9a-f]{6}")
+_KEPT = re.compile(r".+-(replaced|deleted)-[0-9a-f]{6}")
 
 
 def kept_name(name: str, tag: str, why: Literal["replaced", "deleted"] = "replaced") -> str:

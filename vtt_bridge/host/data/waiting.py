@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Protocol
 
-from vtt_bridge.host.data.atomic_file import sync_folder
+from vtt_bridge.host.data.atomic_file import move_over, sync_folder
 from vtt_bridge.host.data.folder import DataFolder, kept_name
 from vtt_bridge.host.errors import CampaignError
 
@@ -49,8 +49,9 @@ def set_waiting(folder: DataFolder, name: str, log: str, *, with_backups: bool) 
     moves += [(folder.backups(name), waiting_backups(folder, log))] if with_backups else []
     for place, waiting in moves:
         try:
-            place.mkdir(parents=True, exist_ok=True)
-            place.rename(waiting)
+            if not os.path.lexists(place):
+                place.mkdir(parents=True)
+            move_over(place, waiting)
         except OSError as error:
             raise CampaignError(f"cannot move {place}: {error.strerror}; close whatever is using it") from None
         sync_folder(waiting.parent)
@@ -76,13 +77,13 @@ def remove_waiting(folder: DataFolder, log: str) -> None:
 
 
 def _move_in(waiting: Path, name: str, kept: str) -> None:
-    if not waiting.exists():
+    if not os.path.lexists(waiting):
         return
     place = waiting.with_name(name)
     try:
         if os.path.lexists(place):
-            place.rename(place.with_name(kept))
-        waiting.rename(place)
+            move_over(place, place.with_name(kept))
+        move_over(waiting, place)
     except OSError as error:
         raise CampaignError(
             f"the database has {name}, but its folder cannot be moved to {place}: {error.strerror}; "

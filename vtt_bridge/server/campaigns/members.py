@@ -55,13 +55,14 @@ class Members:
     Attributes:
         counts: how many connections each seat has, if it has any.
         gm_methods: a lock that keeps the server's methods for GMs, such as revoking and inviting, from overlapping.
+        backing_up: a lock that lets them ask for one backup at a time, on the thread that all campaigns share.
         last_left: when one last left or, until then, when the campaign was loaded.
     """
 
     def __init__(self, journal: Journal) -> None:
         self.counts: Counter[str] = Counter()
         self.rate_limits: dict[str, RateLimit] = {}
-        self.gm_methods = asyncio.Lock()
+        self.gm_methods, self.backing_up = asyncio.Lock(), asyncio.Lock()
         self.last_left = time.monotonic()
         self._journal = journal
         self._members: set[Member] = set()

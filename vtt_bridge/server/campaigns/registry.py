@@ -11,10 +11,10 @@ from weakref import WeakValueDictionary
 from websockets.frames import CloseCode
 
 from vtt_bridge.host.data.folder import DataFolder
+from vtt_bridge.host.data.former_names import former_names
 from vtt_bridge.host.data.waiting import finish_moves
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.host.watchdog import Overran
-from vtt_bridge.lifecycle.renaming import former_names
 from vtt_bridge.server.background import Background
 from vtt_bridge.server.campaigns.campaign import Campaign
 from vtt_bridge.server.campaigns.reloader import Reloader, Stamp, stamp

@@ -1,4 +1,4 @@
-"""Appending commits, to each campaign only if their `seq` is still the next one."""
+"""Appending commits, to each campaign only if their `seq` is still the next one, and it has not been deleted."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ _APPEND = f"""
         SELECT campaign, last FROM unnest(?::bigint[], ?::bigint[], ?::bigint[], ?::text[])
             AS batch (campaign, after, last, fingerprint)
         JOIN rules USING (campaign, fingerprint)
+        JOIN campaigns ON id = campaign AND substr(name, 1, 1) <> '.'
         WHERE after = coalesce((SELECT max(seq) FROM entries WHERE entries.campaign = batch.campaign), 0)
     ), entry AS (
         INSERT INTO entries

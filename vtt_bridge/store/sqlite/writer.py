@@ -23,6 +23,12 @@ _LARGE_BYTES, _RESPITE_SECONDS = 2**21, 1
 """After so large a write, the checkpoint is put off, or the commands that waited for the one would wait for both."""
 _PAGES_CACHED = 2000
 """Each seat that is playing appends to a page of its own in the index of keys."""
+_GUARD = """
+    CREATE TEMP TRIGGER only_named_logs BEFORE INSERT ON main.entries
+    WHEN (SELECT substr(name, 1, 1) FROM campaigns WHERE id = NEW.campaign) = '.'
+    BEGIN SELECT RAISE(ABORT, 'a campaign was deleted or restored as it was being written to'); END
+"""
+"""A server that has been held up must not answer a command for a log that has had its last backup."""
 _TRIAL: list[Statement] = [
     ("INSERT INTO documents VALUES (0, '', '', zeroblob(256 * 1024))", []),
     ("DELETE FROM documents WHERE campaign = 0", []),
@@ -57,6 +63,8 @@ class SqliteWriter:
         self._respite_ends: float | None = None
         try:
             self._connection = connect(condition)
+            self._connection.run("PRAGMA temp_store = MEMORY")
+            self._connection.run(_GUARD)
             self._connection.run(f"PRAGMA cache_size = {_PAGES_CACHED}")
             self._connection.run(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES}")
         except StoreError:

@@ -66,6 +66,8 @@ _METHODS: list[tuple[str, Role, Handler]] = [
     ("overlay.cue", "gm", cues.cue),
 ]
 """Each method's name, the least role that may call it, and its function."""
+_BY_NAME = ("token.", "campaign.", "pack.")
+"""These find their campaign by its name, which another process may have just given to another."""
 
 
 class ServerMethod(NamedTuple):
@@ -77,6 +79,8 @@ class ServerMethod(NamedTuple):
         check_role(caller.seat, self.signature)
         params, _, _ = read_params(self.signature, given)
         async with caller.campaign.members.gm_methods if self.signature.role == "gm" else contextlib.nullcontext():
+            if self.signature.name.startswith(_BY_NAME):
+                await caller.services.campaigns.drop_replaced(caller.campaign)
             caller.check_not_dismissed()
             result = await self.handler(caller, params)
         return to_wire(result) if isinstance(result, Value) else result

@@ -8,7 +8,7 @@ from pydantic import Field
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.kernel.request import NoParams
 from vtt_bridge.kernel.values import Value
-from vtt_bridge.lifecycle.backups import Backup, backups_of, find_backup
+from vtt_bridge.lifecycle.backups import Backup, Kind, backups_of, find_backup
 from vtt_bridge.server.session.caller import Caller
 from vtt_bridge.server.session.methods.lifecycle import on_archives_thread
 from vtt_bridge.server.session.methods.saving import cannot
@@ -21,6 +21,7 @@ PIECE_BYTES = 3 * 2**16
 class ListedBackup(Value):
     name: str
     made: str
+    kind: Kind
     entries: int
     bytes: int
 
@@ -74,9 +75,17 @@ async def listing(caller: Caller, params: NoParams) -> BackupListing:
 
 async def make(caller: Caller, params: NoParams) -> asyncio.Future[ListedBackup]:
     """Get a backup of this campaign as it is now. None is added if the newest is still current."""
-    await caller.campaign.journal.finish()
-    backups, name = caller.services.backups, caller.campaign.name
-    return asyncio.ensure_future(on_archives_thread(caller, "back up", lambda: _listed(backups.make_current(name))))
+    campaign = caller.campaign
+    await campaign.journal.finish()
+
+    def work() -> ListedBackup:
+        return _listed(caller.services.backups.make_current(campaign.name, campaign.journal.log.id, "requested"))
+
+    async def in_turn() -> ListedBackup:
+        async with campaign.members.backing_up:
+            return await on_archives_thread(caller, "back up", work)
+
+    return asyncio.ensure_future(in_turn())
 
 
 async def download(caller: Caller, params: DownloadParams) -> Piece:
@@ -105,4 +114,4 @@ def named_backup(caller: Caller, name: str) -> Backup:
 
 def _listed(backup: Backup) -> ListedBackup:
     made, size = f"{backup.made:%Y-%m-%dT%H:%M:%SZ}", backup.path.stat().st_size
-    return ListedBackup(name=backup.path.name, made=made, entries=backup.entries, bytes=size)
+    return ListedBackup(name=backup.path.name, made=made, kind=backup.kind, entries=backup.entries, bytes=size)

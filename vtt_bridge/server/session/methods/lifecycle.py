@@ -76,7 +76,7 @@ async def rename(caller: Caller, params: NewCampaignParams) -> asyncio.Future[Re
         await check_free(caller, params.name)
 
     def work() -> Renamed:
-        rename_campaign(services.folder, services.store, old, params.name)
+        rename_campaign(services.folder, services.store, old, params.name, caller.campaign.journal.log.id)
         return Renamed(campaign=params.name)
 
     return change_campaign(caller, "rename the campaign", work)
@@ -90,7 +90,7 @@ async def delete(caller: Caller, params: DeleteParams) -> asyncio.Future[Deleted
         raise InvalidParams(f"this campaign is called {name}; give that name to delete it")
 
     def work() -> Deleted:
-        last = delete_campaign(services.folder, services.store, name)
+        last = delete_campaign(services.folder, services.store, name, caller.campaign.journal.log.id)
         return Deleted(backup=last.path.relative_to(services.folder.path).as_posix())
 
     return change_campaign(caller, "delete the campaign", work)

@@ -6,6 +6,7 @@ Nothing that arrives over the socket may become code, so a backup that has plugi
 import asyncio
 import base64
 import tempfile
+from functools import partial
 from pathlib import Path
 from typing import IO
 
@@ -18,7 +19,8 @@ from vtt_bridge.host.fit import fit_data
 from vtt_bridge.host.loader.load import load_guarded
 from vtt_bridge.kernel.state.documents import State
 from vtt_bridge.kernel.values import Value
-from vtt_bridge.lifecycle import restoring
+from vtt_bridge.lifecycle.backups import Backup
+from vtt_bridge.lifecycle.restoring import restore_as_copy, restore_in_place
 from vtt_bridge.server.session.caller import Caller
 from vtt_bridge.server.session.methods.backups import named_backup
 from vtt_bridge.server.session.methods.lifecycle import change_campaign, check_free, on_archives_thread, way_into
@@ -30,6 +32,10 @@ MOST_UPLOAD_BYTES = 2**30
 _HAS_PLUGINS = (
     "this backup has plugins, which are code, so it can be restored only on the server's own command line, "
     "with `vtt-bridge campaign restore` or `campaign import`"
+)
+_WOULD_LOSE_PLUGINS = (
+    "this campaign has plugins, which that backup would take away and only the server's command line could bring back; "
+    "make a copy, or use `vtt-bridge campaign restore`"
 )
 
 
@@ -49,13 +55,15 @@ class RestoreParams(Value):
     """Its name in `campaign.backups`. Without it, the file that this connection has sent to `campaign.upload`."""
     name: str | None = None
     """Make a copy of this name, and leave this campaign as it is."""
+    log: str | None = Field(default=None, max_length=100)
+    """Without `name`, the id of the log to replace, from `hello`. So a request that is sent twice restores once."""
 
 
 class Restored(Value):
     campaign: str
     entries: int
     replaced: str | None = None
-    """The name of the backup that has what it replaced."""
+    """The name of the backup that has what it replaced, unless that was too damaged and so stays as a campaign."""
     token: str | None = None
     """An operator's GM token for a copy."""
     link: str | None = None
@@ -91,9 +99,13 @@ async def restore(caller: Caller, params: RestoreParams) -> asyncio.Future[Resto
     What it replaces is backed up. The links go on working, and everyone has to join again.
     """
     caller.check_operator("restore a backup")
-    services, name = caller.services, params.name or caller.campaign.name
+    services = caller.services
     if params.name is not None:
         await check_free(caller, params.name)
+    elif params.log is None:
+        raise InvalidParams("give a name for a copy, or the id of the log to replace")
+    elif params.log != caller.campaign.journal.log.id:
+        raise Conflict("this campaign has been restored in the meantime, most likely by this very request")
     path = None
     if params.backup is not None:
         path = (await services.background.disk.run(named_backup, caller, params.backup)).path
@@ -105,26 +117,31 @@ async def restore(caller: Caller, params: RestoreParams) -> asyncio.Future[Resto
         opened = path.open("rb") if path else sent
         assert opened
         with opened:
-            return _restore(caller, opened, name, in_place=params.name is None)
+            return _restore(caller, opened, params.name)
 
     if params.name is None:
         return change_campaign(caller, "restore the backup", work)
     return asyncio.ensure_future(on_archives_thread(caller, "restore the backup", work))
 
 
-def _restore(caller: Caller, opened: IO[bytes], name: str, *, in_place: bool) -> Restored:
-    services = caller.services
+def _restore(caller: Caller, opened: IO[bytes], copy: str | None) -> Restored:
+    folder, store, campaign = caller.services.folder, caller.services.store, caller.campaign
     opened.seek(0)
     archive = Archive(opened, Path("this file"))
+    entries, approve = archive.manifest.entries, partial(_approve, archive)
     if archive.code():
         raise Refused(_HAS_PLUGINS)
-    if (limit := caller.campaign.limit) and archive.log_size > limit.most:
+    if campaign.limit and archive.log_size > campaign.limit.most:
         raise Refused("this backup is larger than the server allows a campaign to be")
-    replaced = restoring.restore(
-        services.folder, services.store, archive, name, in_place=in_place, approve=lambda it: _approve(archive, it)
+    if copy is not None:
+        restore_as_copy(folder, store, archive, copy, approve)
+        return Restored(entries=entries, **way_into(caller, copy).model_dump())
+    if not campaign.rules.are_all_built_in:
+        raise Refused(_WOULD_LOSE_PLUGINS)
+    old = restore_in_place(folder, store, archive, campaign.name, approve, campaign.journal.log.id)
+    return Restored(
+        campaign=campaign.name, entries=entries, replaced=old.path.name if isinstance(old, Backup) else None
     )
-    result = Restored(campaign=name, entries=archive.manifest.entries, replaced=replaced and replaced.path.name)
-    return result if in_place else result.but(**way_into(caller, name).model_dump())
 
 
 def _approve(archive: Archive, unpacked: Path) -> None:
