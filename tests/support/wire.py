@@ -42,6 +42,8 @@ class Wire:
     async def open(cls, port, token=None, format="msgpack", *, narrow=False, **hello):
         """A `narrow` one has small buffers, so that the server soon finds that it is not reading."""
         bare = socket.socket()
+        # Otherwise a second small frame waits 40 ms for the first to be acknowledged.
+        bare.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         if narrow:
             bare.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
             if hasattr(socket, "TCP_MAXSEG"):
