@@ -4,6 +4,7 @@ import textwrap
 import pytest
 
 from tests.support.campaigns import refusal
+from tests.support.loops import pytest_asyncio_loop_factories  # noqa: F401
 from vtt_bridge.testing import Table
 
 
