@@ -1,11 +1,35 @@
 import gc
 import os
+import tempfile
+from pathlib import Path
 
 import pytest
 
 from tests.support.host import Host
 from tests.support.postgres import Postgres
 from tests.support.whole_run import Guard, is_whole
+
+ON_DISK = ("tests/crashes/", "tests/store/")
+"""The tests whose writes should take as long as a disk makes them, even if the temporary folder is in memory."""
+LONG = (
+    "tests/app/",
+    "tests/secrets/test_two_games.py",
+    "tests/fuzz/test_params.py::test_every_method",
+    "tests/test_benchmark.py::test_a_quick_run",
+    "tests/test_benchmark.py::test_a_run_against",
+    "tests/test_install.py",
+)
+
+
+@pytest.fixture
+def tmp_path(tmp_path, request):
+    """pytest's own, except that the tests in `ON_DISK` get one in VTT_BRIDGE_TEST_DISK, if that is set."""
+    disk = os.environ.get("VTT_BRIDGE_TEST_DISK")
+    if disk and request.node.nodeid.startswith(ON_DISK):
+        with tempfile.TemporaryDirectory(dir=disk) as folder:
+            yield Path(folder).resolve()
+    else:
+        yield tmp_path
 
 
 @pytest.fixture(scope="session")
@@ -46,6 +70,17 @@ def pytest_cmdline_main(config):
         # Neighbouring tests stay together, and so share fixtures, until a worker has nothing left to do.
         config.option.dist = "worksteal"
     return (yield)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    """Start each worker's share with some of the `LONG` tests, since one that ran last would leave a core idle."""
+    workers = getattr(config, "workerinput", {}).get("workercount", 1)
+    long = [item for item in items if item.nodeid.startswith(LONG)]
+    share = -(-len(items) // workers)
+    items[:] = [item for item in items if item not in long]
+    for worker in range(workers):
+        items[worker * share : worker * share] = long[worker::workers]
 
 
 def pytest_collection_finish():
