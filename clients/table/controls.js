@@ -4,6 +4,9 @@ import { h } from "../parts/dom.js";
 
 /** @import { Child, Props } from "../parts/dom.js" */
 
+/** For a field whose text must stay as it is typed. An iPhone would correct "6d+1hd", and curl its quotation marks. */
+export const AS_TYPED = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false" };
+
 let count = 0;
 
 export function newId() {
@@ -24,7 +27,7 @@ export function copyButton(field) {
       () => true,
       () => false,
     );
-    copier.textContent = isCopied || document.execCommand("copy") ? "Copied" : "Press Ctrl-C";
+    copier.textContent = isCopied || document.execCommand("copy") ? "Copied" : "Copy it by hand";
   };
   const copier = button("Copy", copy, { class: "primary", "aria-live": "polite" });
   return copier;

@@ -1,7 +1,7 @@
 // Who sees this seat's rolls, and any real dice. Both go with every roll, wherever on the page it is made.
 
 import { h } from "../parts/dom.js";
-import { button, select } from "./controls.js";
+import { AS_TYPED, button, select } from "./controls.js";
 import { numbersIn } from "./forms/inputs.js";
 import { keepForTab, ofTab } from "./saved.js";
 import { act, send } from "./sending.js";
@@ -9,7 +9,7 @@ import { act, send } from "./sending.js";
 /** @import { Fields } from "../js/types.js" */
 /** @import { Table } from "./table.js" */
 
-export const TYPING = { autocomplete: "off", autocapitalize: "off", spellcheck: "false", enterkeyhint: "send" };
+export const TYPING = { ...AS_TYPED, enterkeyhint: "send" };
 
 /** The strictest comes last. */
 const VISIBILITIES = /** @type {[string, string][]} */ ([

@@ -2,7 +2,7 @@
 
 import { h, render } from "../../parts/dom.js";
 import { inWords } from "../../parts/words.js";
-import { newId, select } from "../controls.js";
+import { AS_TYPED, newId, select } from "../controls.js";
 import { isListOfNumbers, isNumeric } from "./schema.js";
 
 /** @import { Schema } from "./schema.js" */
@@ -38,8 +38,7 @@ export function textInput(forms, value, fallback, suggest) {
     placeholder: shown(fallback) || range,
     inputmode: isCount ? "decimal" : null,
     list: list?.id,
-    autocomplete: "off",
-    autocapitalize: "off",
+    ...AS_TYPED,
   });
   // On focus, since they can depend on other fields.
   if (list)
@@ -103,7 +102,7 @@ export function longTextInput(value) {
 
 /** For a value of no stated shape. @param {any} value @returns {Input} */
 export function jsonInput(value) {
-  const element = h("textarea", { rows: 2, placeholder: "Text, a number or JSON", spellcheck: "false" });
+  const element = h("textarea", { rows: 2, placeholder: "Text, a number or JSON", ...AS_TYPED });
   element.value = typeof value === "string" ? value : (JSON.stringify(value) ?? "");
   const read = () => {
     try {

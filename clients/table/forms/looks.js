@@ -45,9 +45,11 @@ async function shrunk(file) {
     const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     context.imageSmoothingQuality = "high";
     context.drawImage(image, (image.width - whole) / 2, (image.height - whole) / 5, whole, whole, 0, 0, side, side);
-    // A browser that cannot write WebP gives a PNG, which is much larger.
-    const picture = canvas.toDataURL("image/webp", 0.85);
-    if (picture.length <= LONGEST_PICTURE) return picture;
+    // Safari cannot write WebP and gives a PNG, which is too large for a photograph.
+    for (const type of ["image/webp", "image/jpeg"]) {
+      const picture = canvas.toDataURL(type, 0.85);
+      if (picture.length <= LONGEST_PICTURE) return picture;
+    }
   }
   throw new RangeError("no size was small enough");
 }

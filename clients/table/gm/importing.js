@@ -1,7 +1,7 @@
 // Bringing characters in from a file or from pasted text, once its plan has been seen, and saving them to one.
 
 import { h, render } from "../../parts/dom.js";
-import { toggle } from "../controls.js";
+import { AS_TYPED, toggle } from "../controls.js";
 import { openPrivateDialog } from "../dialog.js";
 import { base64, download } from "../files.js";
 import { draftOf } from "../forms/drafts.js";
@@ -26,7 +26,7 @@ const PAUSE_MS = 400;
 /** @param {Table} table */
 export function openImport(table) {
   const draft = draftOf(table, "import");
-  const box = h("textarea", { rows: 5, spellcheck: "false", autocapitalize: "off" }, draft.saved?.text);
+  const box = h("textarea", { rows: 5, ...AS_TYPED }, draft.saved?.text);
   const picker = h("input", { type: "file" });
   const owner = seatInput(table, undefined, "As it is now");
   const hidden = tickInput(undefined, false);

@@ -2,7 +2,7 @@
 
 import { h } from "../../parts/dom.js";
 import { titled } from "../../parts/words.js";
-import { newId } from "../controls.js";
+import { AS_TYPED, newId } from "../controls.js";
 import { grouped } from "./parts.js";
 
 /** @import { Fields } from "../../js/types.js" */
@@ -39,7 +39,12 @@ export function menu(label, items, wordsOf, { headingOf = () => "", blank, chose
 export function valueInput(screen, label, { type, choices, is_open: isOpen }) {
   if (type === "truth") return menu(label, [true, false], (each) => (each ? "Yes" : "No"), { blank: "" });
   const isNumber = type === "number";
-  const typed = h("input", { "aria-label": label, type: isNumber ? "number" : "text", step: isNumber && "any" });
+  const typed = h("input", {
+    "aria-label": label,
+    type: isNumber ? "number" : "text",
+    step: isNumber && "any",
+    ...AS_TYPED,
+  });
   const readTyped = () => (typed.value.trim() === "" ? undefined : isNumber ? Number(typed.value) : typed.value.trim());
   if (isNumber || !choices.length) return { element: typed, read: readTyped };
   const other = Symbol();

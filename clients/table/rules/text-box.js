@@ -1,6 +1,7 @@
 // A box of text with numbered lines, which can show a mistake at its line.
 
 import { h } from "../../parts/dom.js";
+import { AS_TYPED } from "../controls.js";
 
 /**
  * The textarea lies over an unseen copy of its lines, which wraps alike and carries the numbers and the mistake.
@@ -8,7 +9,7 @@ import { h } from "../../parts/dom.js";
  */
 export function textBox(label, text, onchange) {
   const lines = h("div", { class: "rules-lines", "aria-hidden": true });
-  const area = h("textarea", { "aria-label": label, spellcheck: "false", autocapitalize: "off", autocorrect: "off" });
+  const area = h("textarea", { "aria-label": label, ...AS_TYPED });
   const copy = () => {
     const wanted = area.value.split("\n");
     while (lines.children.length > wanted.length) lines.lastElementChild?.remove();
