@@ -13,6 +13,11 @@ const TOO_NEW = [
 const MARKUP_SINKS = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe", "createContextualFragment"];
 const message = "Text from users must stay text: build elements, and set textContent.";
 
+const tooNewFor = (browser) => [
+  "error",
+  ...TOO_NEW.map((selector) => ({ selector: `MemberExpression${selector}`, message: `${browser} lacks this.` })),
+];
+
 export default [
   {
     files: ["**/*.{js,mjs}"],
@@ -36,19 +41,16 @@ export default [
   },
   { files: ["{tests,examples,benchmarks}/**/*.{js,mjs}"], languageOptions: { globals: globals.node } },
   {
+    files: ["clients/{js,parts,table,games}/**/*.js"],
+    plugins: { compat },
+    settings: { browsers: ["ios_saf 16.4"], lintAllEsApis: true },
+    rules: { "compat/compat": "error", "no-restricted-syntax": tooNewFor("Safari on iOS 16.4") },
+  },
+  {
     files: [`${FOR_OBS}/*.js`],
     ignores: ["clients/games/*/table/**"],
     plugins: { compat },
-    settings: { browsers: ["chrome 103"], lintAllEsApis: true },
-    rules: {
-      "compat/compat": "error",
-      "no-restricted-syntax": [
-        "error",
-        ...TOO_NEW.map((selector) => ({
-          selector: `MemberExpression${selector}`,
-          message: "Chromium 103 lacks this.",
-        })),
-      ],
-    },
+    settings: { browsers: ["chrome 103", "ios_saf 16.4"], lintAllEsApis: true },
+    rules: { "compat/compat": "error", "no-restricted-syntax": tooNewFor("Chromium 103") },
   },
 ];
