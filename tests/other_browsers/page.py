@@ -56,7 +56,7 @@ class Page:
 
     async def press(self, *names):
         for name in names:
-            await self._use(name, lambda control: control.click())
+            await self._use(name, self._click)
 
     async def type(self, name, text):
         await self._use(name, lambda control: control.send_keys(text))
@@ -68,6 +68,12 @@ class Page:
         """Press the button that closes the open dialog."""
         await self.press(verb)
         await self.until("lacks", "dialog")
+
+    def _click(self, control):
+        self.driver.execute_script("probe.aimAt(arguments[0])", control)
+        control.click()
+        if self.driver.execute_script("return probe.hasMissed()"):
+            raise exceptions.ElementClickInterceptedException("the click landed beside the control")
 
     async def _use(self, name, action):
         deadline = time.monotonic() + PATIENCE

@@ -39,7 +39,20 @@
   const makesAPhoneZoom = (field) => innerWidth < 500 && parseFloat(getComputedStyle(field).fontSize) < 16;
   const FIELDS = "input:not([type=checkbox], [type=radio], [type=color], [type=file]), select, textarea";
 
+  /** The control that the test is about to click, until the click arrives. */
+  let aim;
+  // An answer from the server can move a control just as it is clicked. That click must not press something else.
+  const checkAim = (event) => {
+    if (!aim || aim.contains(event.target)) return void (aim = undefined);
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  addEventListener("click", checkAim, { capture: true });
+
   window.probe = {
+    aimAt: (control) => void (aim = control),
+    hasMissed: () => Boolean(aim),
+
     /** Answer with what a condition gives once it holds, or else with the text on the screen. */
     until(name, values, seconds, answer) {
       const deadline = Date.now() + 1000 * seconds;

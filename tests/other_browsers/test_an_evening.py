@@ -97,7 +97,7 @@ async def a_player_adds_a_photograph(page, table, path):
 async def the_gm_runs_a_round(page, host, table):
     await stats_are_in_two_level_columns(page)
     await page.press("Start a fight: Wild Talents", "Guard")
-    await page.shows("dialog", "Start a fight")
+    await page.shows("dialog", "Guard joins the combat")
     await page.send("Start")
     await table.p1.call("combat.declare", character="ann", action="dodge")
     await page.press("Declare for Guard", "Ann")
