@@ -44,10 +44,8 @@ class Page:
     async def shows(self, selector, words=""):
         """Wait for these words, and then check that nothing has gone wrong or is drawn wrongly."""
         await self.until("shows", selector, words)
-        assert await self.faults() == []
-
-    async def faults(self):
-        return await self.run("return probe.faults()")
+        faults = await self.run("return probe.faults()")
+        assert not faults, "\n".join(faults)
 
     async def tops(self, selector):
         """How far down the screen each of these elements starts."""
