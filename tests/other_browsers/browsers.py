@@ -20,9 +20,11 @@ PATIENCE = 60
 """Seconds to wait for anything, on a machine that may be very busy."""
 
 _FIREFOX_PREFERENCES = {
-    # Firefox looks up no name, and so calls nobody. Under WebDriver, updates and telemetry are off already.
+    # Firefox looks up no name, and so calls nobody.
     "network.dns.disabled": True,
     "network.proxy.type": 0,
+    "app.update.disabledForTesting": True,
+    "datareporting.policy.dataSubmissionEnabled": False,
     "network.captive-portal-service.enabled": False,
     "network.connectivity-service.enabled": False,
     # Processes that it would start in case they are wanted.
