@@ -98,7 +98,8 @@ function openMenu(table) {
         openMethod(table, name);
       };
       const heading = h("b", {}, title, !isBuiltIn && h("span", "tag", "this campaign"));
-      return h("li", { key: name }, button([heading, h("small", "hint", firstSentence(description))], open));
+      const about = firstSentence(isOfPack ? description.replace(title, "").trim() : description);
+      return h("li", { key: name }, button([heading, h("small", "hint", about)], open));
     });
     render(list, items);
   };

@@ -101,3 +101,8 @@ def test_a_folder_with_a_unc_path_is_served_and_read(tmp_path, monkeypatch):
     with Store(bridge.data, read_only=True) as store:
         assert (store.path.drive, StoredCampaign(store.sql, "demo").length) == (shared.drive, seq)
     assert NETWORK in warnings(bridge.data)[0]
+
+
+def test_serve_gives_the_warning_and_goes_on(tmp_path):
+    with Command(tmp_path / "OneDrive" / "games").serving() as server:
+        assert "in a folder that OneDrive syncs" in server.stop()

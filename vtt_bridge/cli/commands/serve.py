@@ -9,8 +9,9 @@ from click.core import ParameterSource
 
 from vtt_bridge.cli import opening
 from vtt_bridge.cli.database import is_default, open_store
+from vtt_bridge.cli.drives import drive_warnings
 from vtt_bridge.cli.options import storage_options
-from vtt_bridge.cli.output.logs import logging_as, note
+from vtt_bridge.cli.output.logs import logging_as, note, warn
 from vtt_bridge.cli.output.terminal import say
 from vtt_bridge.cli.serving import announce, room_for, serve_until_stopped
 from vtt_bridge.host.data.folder import DataFolder
@@ -135,6 +136,8 @@ def serve(
             port = opening.usable_port(host, usual.port)
         if database is None and not is_default(folder, store):
             note(f"using the database {store.sql.place}, which was last served; --database chooses another")
+        for warning in drive_warnings(folder, store):
+            warn(warning)
         serving = running(
             folder,
             store,
