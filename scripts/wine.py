@@ -42,10 +42,20 @@ TESTS = [
     "tests/plugins/forecast/test_serving.py",
     "tests/remote/test_command.py",
     "tests/server/test_configure.py",
+    "tests/server/test_network.py",
     "tests/server/test_reload.py",
     "tests/store",
 ]
-SHORT_TESTS = ["tests/test_first_roll.py"]
+SHORT_TESTS = [
+    "tests/archive/test_round_trip.py::test_the_exported_file",
+    "tests/cli/test_clients.py::test_with_no_terminal_a_choice_waits_for_the_printed_command",
+    "tests/cli/test_clients.py::test_a_piped_roll_keeps_its_label",
+    "tests/cli/test_serve.py::test_a_signal_stops_it_cleanly_with_a_client_connected[closing]",
+    "tests/compatibility/test_samples.py::test_an_archive_opens_whole",
+    "tests/host/test_replacing_files.py",
+    "tests/plugins/forecast/test_serving.py::test_a_game_that_a_plugin_adds_fights_by_its_own_turn",
+    "tests/store/test_database_file.py",
+]
 
 
 def main(arguments: list[str]) -> int:
@@ -66,19 +76,24 @@ def main(arguments: list[str]) -> int:
 
 def run_python(arguments: list[str]) -> int:
     """Run the Windows Python, and return its exit code."""
-    with contextlib.ExitStack() as stack:
-        # Python cannot start under Wine 8 if a standard stream is a file, so `cat` stands between the two.
-        streams = {}
-        if is_file(sys.stdin):
-            streams["stdin"] = stack.enter_context(subprocess.Popen("cat", stdout=subprocess.PIPE)).stdout
-        for name, stream in (("stdout", sys.stdout), ("stderr", sys.stderr)):
-            if is_file(stream):
-                streams[name] = stack.enter_context(subprocess.Popen("cat", stdin=subprocess.PIPE, stdout=stream)).stdin
-        python = subprocess.Popen(["wine", PYTHON / "python.exe", *arguments], env=environment(), **streams)
-        # A terminal sends Ctrl-C to the child itself.
-        signal.signal(signal.SIGINT, lambda *_: None)
-        signal.signal(signal.SIGTERM, lambda *_: python.terminate())
-        return python.wait()
+    # Python cannot start under Wine 8 if a standard stream is a file, so `cat` stands between the two.
+    streams = {"stdin": subprocess.Popen("cat", stdout=subprocess.PIPE).stdout} if is_file(sys.stdin) else {}
+    copiers = {
+        name: subprocess.Popen("cat", stdin=subprocess.PIPE, stdout=stream, stderr=subprocess.DEVNULL)
+        for name, stream in (("stdout", sys.stdout), ("stderr", sys.stderr))
+        if is_file(stream)
+    }
+    streams |= {name: copier.stdin for name, copier in copiers.items()}
+    python = subprocess.Popen(["wine", PYTHON / "python.exe", *arguments], env=environment(), **streams)
+    # A terminal sends Ctrl-C to the child itself.
+    signal.signal(signal.SIGINT, lambda *_: None)
+    signal.signal(signal.SIGTERM, lambda *_: python.terminate())
+    python.wait()
+    for copier in copiers.values():
+        # Wine's own processes, or one that a test has left behind, can keep the pipe open.
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            copier.communicate(timeout=1)
+    return python.returncode
 
 
 def is_file(stream: TextIO) -> bool:
@@ -106,10 +121,11 @@ def environment() -> dict[str, str]:
 
 
 def set_up() -> None:
-    """Install whatever is not yet in the folder. A change to pyproject.toml installs the packages again."""
+    """Install whatever is not yet in the folder. A change to pyproject.toml or this file installs the packages again."""
     if missing := [f"  {name}: {how}" for name, how in PROGRAMS.items() if not shutil.which(name)]:
         sys.exit("\n".join(["Install these programs, and then run the same command again.", *missing]))
-    wanted = hashlib.sha256(os.fsencode(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
+    recipe = (ROOT / "pyproject.toml").read_bytes() + Path(__file__).read_bytes()
+    wanted = hashlib.sha256(os.fsencode(ROOT) + recipe).hexdigest()
     stamp = FOLDER / "installed.txt"
     if stamp.exists() and stamp.read_text() == wanted:
         return
@@ -149,7 +165,7 @@ def install_packages() -> None:
     """Install the checkout, editable. Unlike pip, uv can choose the dependencies of another platform."""
     install = [TOOLS / "bin" / "uv", "pip", "install", "--quiet", "--python", sys.executable, "--target", PACKAGES]
     platform = ["--python-platform", "x86_64-pc-windows-msvc", "--python-version", VERSION]
-    run(*install, *platform, "--reinstall-package", "vtt-bridge", "--editable", f"{ROOT}[app,test]")
+    run(*install, *platform, "--reinstall-package", "vtt-bridge", "--editable", f"{ROOT}[app,test]", "pip")
     for listing in PACKAGES.glob("*vtt_bridge.pth"):
         listing.write_text("".join(on_windows(Path(line)) + "\n" for line in listing.read_text().splitlines()))
 

@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 
+from tests.support.command import WINDOWS
 from tests.support.host import Host
 from tests.support.watching import close_code, roll_many, whole_log
 
@@ -66,9 +67,11 @@ async def test_tokens_are_revoked_though_nothing_was_played(host, campaign):
 
 
 async def test_a_folder_that_is_put_back_finds_its_log_and_tokens(host, token, campaign, tmp_path):
-    (host.folder.path / "campaigns" / "test").symlink_to(tmp_path / "nowhere")
+    obstacle = host.folder.path / "campaigns" / "test"
+    # On Windows, only an administrator can make a symbolic link.
+    obstacle.touch() if WINDOWS else obstacle.symlink_to(tmp_path / "nowhere")
     assert "in the way" in campaign.fails("create", "test")
-    (host.folder.path / "campaigns" / "test").unlink()
+    obstacle.unlink()
     campaign("create", "other")
     shutil.move(tmp_path / "bin", host.folder.path / "campaigns" / "test")
     assert "already exists" in campaign.fails("create", "test")

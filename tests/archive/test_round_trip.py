@@ -105,18 +105,25 @@ def test_memory_does_not_grow_with_the_log(campaign, altered, tmp_path):
 
 
 @posix_only
-def test_the_exported_file(campaign, sample, tmp_path):
+def test_an_export_is_private_and_holds_what_a_link_points_to(campaign, sample, tmp_path):
     campaign("import", sample)
     folder, file = campaign.data / "campaigns" / "sample", tmp_path / "out.zip"
     (tmp_path / "shared.py").write_text("# shared")
     (folder / "plugins" / "shared.py").symlink_to(tmp_path / "shared.py")
     (folder / "loop").symlink_to(folder)
-    (folder / "blank").write_bytes(bytes(30 * 2**20))
     campaign("export", "sample", file)
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     campaign("import", file, "--as", "copy")
     copied = campaign.data / "campaigns" / "copy" / "plugins" / "shared.py"
     assert (copied.read_text(), copied.is_symlink()) == ("# shared", False)
+
+
+def test_the_exported_file(campaign, sample, tmp_path):
+    campaign("import", sample)
+    folder, file = campaign.data / "campaigns" / "sample", tmp_path / "out.zip"
+    (folder / "blank").write_bytes(bytes(30 * 2**20))
+    campaign("export", "sample", file)
+    campaign("import", file, "--as", "copy")
     (folder / "blank").unlink()
 
     first = file.read_bytes()

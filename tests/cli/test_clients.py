@@ -94,5 +94,8 @@ def test_piped_output_is_utf_8_whatever_the_systems_encoding(demo):
     since = demo.json("roll", "2d", "--label", "火 Łukasz")["seq"] - 1
     line = [*demo.program, "call", "log.read", f"since={since}", "--data", demo.data]
     assert "火 Łukasz".encode() in subprocess.run(line, env=ascii_locale, capture_output=True).stdout
-    assert "[火 Łukasz]" in demo("roll", "2d", "--label", "火 Łukasz")
     assert "火" in demo.fails("call", "character.get", "火")
+
+
+def test_a_piped_roll_keeps_its_label(demo):
+    assert "[火 Łukasz]" in demo("roll", "2d", "--label", "火 Łukasz")

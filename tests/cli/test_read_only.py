@@ -14,8 +14,6 @@ from tests.support.command import PROGRAM, Command, posix_only
 from vtt_bridge.host.data.folder import DataFolder
 from vtt_bridge.store import FILE, Store, StoreError
 
-pytestmark = posix_only
-
 
 def bound_by_permissions():
     """The words to put before a command. Root obeys file modes once it has lost the right to override them."""
@@ -67,6 +65,7 @@ STATES = {
 }
 
 
+@posix_only
 @pytest.mark.parametrize("state", STATES)
 def test_an_export_has_every_entry(killed, state, tmp_path):
     data = shutil.copytree(killed[0], tmp_path / "data")
@@ -78,6 +77,7 @@ def test_an_export_has_every_entry(killed, state, tmp_path):
     assert (len(lines), b"the last roll" in lines[-1]) == (killed[1], True)
 
 
+@posix_only
 def test_every_command_that_only_reads_works(killed, tmp_path):
     data = shutil.copytree(killed[0], tmp_path / "data")
     STATES["older format"](data)

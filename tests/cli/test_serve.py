@@ -61,8 +61,7 @@ def test_a_second_server_on_one_folder_is_refused_and_leaves_the_first_findable(
 
 def test_a_folder_that_cannot_be_made_gets_one_line(bridge):
     bridge.data.touch()
-    bridge.data /= "inside"
-    assert str(bridge.data) in bridge.fails("serve", "--port", "0")
+    assert str(bridge.data) in Command(bridge.data / "inside").fails("serve", "--port", "0")
 
 
 def test_a_broken_campaign_gets_one_line_and_does_not_stop_the_others(bridge):

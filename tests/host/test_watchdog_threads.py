@@ -1,16 +1,16 @@
 """The watchdog and the loader, when several threads run rules at once and when the process is paused."""
 
 import asyncio
-import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import psutil
 import pytest
 
 from tests.support.campaigns import plugin
-from tests.support.command import Command, posix_only
+from tests.support.command import Command
 from tests.support.host import Host
 from tests.support.peer import Peer
 from tests.support.watching import until
@@ -140,7 +140,6 @@ WAITS_FOR_A_FILE = """
 """
 
 
-@posix_only
 @pytest.mark.parametrize("waiting", ["pass", "time.sleep(0.01); ends = 0"], ids=["computing", "sleeping"])
 async def test_a_pause_of_the_server_counts_against_no_plugin(tmp_path, waiting):
     host, running = Host(tmp_path / "data"), tmp_path / "running"
@@ -155,10 +154,10 @@ async def test_a_pause_of_the_server_counts_against_no_plugin(tmp_path, waiting)
             reply = await gm.send("house.wait")
             await until(running.exists)
             await asyncio.sleep(0.12)
-            server.process.send_signal(signal.SIGSTOP)
+            psutil.Process(server.process.pid).suspend()
             await asyncio.sleep(1.2)
             running.unlink()
-            server.process.send_signal(signal.SIGCONT)
+            psutil.Process(server.process.pid).resume()
             assert (await reply).get("error") is None
         assert (await gm.call("ore.roll", pool="2hd"))["faces"] == [10, 10]
         await gm.close()

@@ -2,11 +2,11 @@
 
 import asyncio
 import contextlib
-import signal
 import sqlite3
 import threading
 from unittest import mock
 
+import psutil
 import pytest
 
 from tests.support.command import Command, ask_to_stop, posix_only
@@ -62,7 +62,6 @@ async def test_a_server_stops_cleanly_while_postgresql_is_frozen(tmp_path):
             assert gm.received[-1]["error"]["data"]["kind"] == "unavailable"
 
 
-@posix_only
 async def test_a_long_pause_of_the_process_is_taken_for_no_hang_and_logs_nothing(tmp_path):
     async with playing(tmp_path) as (server, gm):
         with contextlib.closing(sqlite3.connect(tmp_path / "bridge.sqlite3", isolation_level=None)) as other:
@@ -70,9 +69,9 @@ async def test_a_long_pause_of_the_process_is_taken_for_no_hang_and_logs_nothing
             other.execute("BEGIN IMMEDIATE")
             reply = await gm.send("ore.roll", pool=2)
             await asyncio.sleep(0.3)
-            server.process.send_signal(signal.SIGSTOP)
+            psutil.Process(server.process.pid).suspend()
         await asyncio.sleep(background.HUNG_SECONDS + 1)
-        server.process.send_signal(signal.SIGCONT)
+        psutil.Process(server.process.pid).resume()
         assert "result" in await reply
         assert server.stop().removeprefix(server.banner).strip() == "Stopped."
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.support.command import Command, posix_only
+from tests.support.command import WINDOWS, Command
 from tests.support.disk import health_becomes
 from tests.support.host import Host
 from tests.support.watching import close_code, roll_many, until, whole_log
@@ -110,7 +110,7 @@ async def test_a_server_that_meets_damage_writes_nothing_more_even_as_it_stops(c
     assert "restore a backup" in caplog.text
 
 
-@posix_only
+@pytest.mark.skipif(WINDOWS, reason="Windows lets nobody remove or replace a file that is open")
 @pytest.mark.parametrize("mishap", ["deleted", "replaced", "shrank", "removed"])
 async def test_nothing_is_acknowledged_into_a_file_that_the_next_start_would_not_read(tmp_path, mishap, caplog):
     data, backup = tmp_path / "data", tmp_path / "backup"

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.support.command import Command, posix_only
+from tests.support.command import WINDOWS, Command
 from tests.support.disk import failing_disk, health_becomes
 from tests.support.fetching import fetch
 from tests.support.peer import Peer
@@ -81,16 +81,14 @@ async def test_health_returns_with_no_traffic_once_a_failing_store_is_back(host,
     await assert_each_counts_once(table.gm, 1)
 
 
-@posix_only
 async def test_a_second_server_is_refused_by_any_road_and_the_first_plays_on(host, table, tmp_path):
-    (tmp_path / "folder").symlink_to(host.folder.path)
-    (tmp_path / "file").symlink_to(host.store.path)
-    roads = [
-        (host.folder.path,),
-        (tmp_path / "folder",),
-        (tmp_path / "other", "--database", host.store.url),
-        (tmp_path / "another", "--database", f"sqlite:///{tmp_path / 'file'}"),
-    ]
+    roads = [(host.folder.path,), (tmp_path / "other", "--database", host.store.url)]
+    if WINDOWS:
+        roads += [(str(host.folder.path).upper(),)]
+    else:
+        (tmp_path / "folder").symlink_to(host.folder.path)
+        (tmp_path / "file").symlink_to(host.store.path)
+        roads += [(tmp_path / "folder",), (tmp_path / "another", "--database", f"sqlite:///{tmp_path / 'file'}")]
     tries = [asyncio.to_thread(Command(data).fails, "serve", "--port", "0", *more) for data, *more in roads]
     for refusal in await asyncio.gather(*tries):
         assert "another server is already using" in refusal

@@ -19,6 +19,10 @@ def send_event(pid, name):
     process = ctypes.c_void_p(kernel.OpenProcess(_ALL_ACCESS, False, pid))
     thread = kernel.CreateRemoteThread(process, None, None, kernel.CtrlRoutine, ctypes.c_void_p(EVENTS[name]), 0, None)
     assert thread, ctypes.WinError(ctypes.get_last_error())
+    if name == "closing":
+        # Windows ends the process as soon as its handler has returned, and Wine does not.
+        kernel.WaitForSingleObject(ctypes.c_void_p(thread), -1)
+        kernel.TerminateProcess(process, 0)
     for handle in (ctypes.c_void_p(thread), process):
         kernel.CloseHandle(handle)
 

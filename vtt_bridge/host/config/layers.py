@@ -1,7 +1,6 @@
 """A campaign's settings from all four places: plugins' rows, then packs, then spreadsheets, then `campaign.toml`."""
 
 import difflib
-import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -56,7 +55,7 @@ def merge_settings(
             # A campaign that loaded with a draft workbook beside its tables has to go on loading.
             if path.suffix.lower() == ".csv":
                 raise
-            warnings.append(f"{error}. It is not read".removeprefix(f"{folder}{os.sep}"))
+            warnings.append(f"{error}. It is not read".replace(str(path), f"{TABLES}/{path.name}", 1))
             continue
         layers.append(Layer("file", path.name, _under(table, kept.rows)))
         warnings += kept.warnings

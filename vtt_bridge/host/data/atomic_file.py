@@ -46,7 +46,7 @@ def remove_unfinished(folder: Path) -> None:
 
 
 def move_over(new: Path, file: Path) -> None:
-    """Move a file over another, or a folder to a free name. It waits two seconds for readers, if Windows needs it."""
+    """Put one file in another's place. Windows refuses while anyone reads either, so this waits up to two seconds."""
     for pause in _PAUSES:
         try:
             new.replace(file)
