@@ -70,7 +70,7 @@ def main(arguments: list[str]) -> int:
         os.chdir(ROOT)
         if not any(Path(each.partition("::")[0]).exists() for each in options):
             options += TESTS if task == "test" else SHORT_TESTS
-        options = ["-m", "pytest", "-o", "cache_dir=.wine/pytest", *options]
+        options = ["-m", "pytest", "-o", "cache_dir=.wine/pytest", "--timeout=900", *options]
     return run_python(options)
 
 
@@ -121,7 +121,7 @@ def environment() -> dict[str, str]:
 
 
 def set_up() -> None:
-    """Install whatever is not yet in the folder. A change to pyproject.toml or this file installs the packages again."""
+    """Install whatever is not yet in the folder. Editing this file or pyproject.toml updates the packages."""
     if missing := [f"  {name}: {how}" for name, how in PROGRAMS.items() if not shutil.which(name)]:
         sys.exit("\n".join(["Install these programs, and then run the same command again.", *missing]))
     recipe = (ROOT / "pyproject.toml").read_bytes() + Path(__file__).read_bytes()

@@ -5,11 +5,13 @@ import pytest
 
 from tests.crashes.oracle import judge_stream
 from tests.crashes.run import crash
+from tests.support.command import WINDOWS
 
 
-@pytest.mark.parametrize("seed", [1, 2, 3, 4])
+# Without `fork`, each start of a server takes seconds.
+@pytest.mark.parametrize("seed", [1] if WINDOWS else [1, 2, 3, 4])
 async def test_kills_under_load_and_during_recovery_lose_nothing(tmp_path, seed):
-    report = await crash(tmp_path, kills=10, seed=seed)
+    report = await crash(tmp_path, kills=6 if WINDOWS else 10, seed=seed)
     assert report.faults == []
     assert set(report.kills) == {"load", "recovery", "start-up", "resuming"}
     assert {"bank.pay", "bank.offer", "choice.answer", "log.undo", "ore.roll"} == set(report.acknowledged)
