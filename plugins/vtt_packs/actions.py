@@ -20,6 +20,7 @@ from vtt_packs.expressions.shapes import Shape
 from vtt_packs.fields.base import title_of
 from vtt_packs.file import format
 from vtt_packs.file.lines import Path
+from vtt_packs.generated import Generated
 from vtt_packs.inputs import param_type
 from vtt_plugins.contracts._parts import a_sheet
 from vtt_plugins.contracts.characters import Character, CharacterId, Characters
@@ -64,8 +65,8 @@ class Action:
                 annotation, _ = param_type(name, kind)
             asked[name] = (annotation, pydantic.Field(False if annotation is bool else ..., title=title_of(name)))
         whom: dict[str, Any] = dict.fromkeys(["character", *["target"] * self._written.target], (CharacterId, ...))
-        schema = pydantic.create_model("Input", __base__=Value, **asked).model_json_schema()
-        return pydantic.create_model("ActionParams", __base__=Value, **whom, **asked), Shape.of(schema)
+        schema = pydantic.create_model("Input", __base__=Generated, **asked).model_json_schema()
+        return pydantic.create_model("ActionParams", __base__=Generated, **whom, **asked), Shape.of(schema)
 
     def _names(self, inputs: Shape) -> Names:
         """What its expressions can name. Each field of the actor that they do name narrows the action's systems."""

@@ -14,6 +14,7 @@ from vtt_packs.compiler import Compiler, check_plain_name
 from vtt_packs.errors import Mistake, no_such
 from vtt_packs.expressions.names import Reading, shape_along
 from vtt_packs.expressions.shapes import Shape
+from vtt_packs.generated import Generated
 
 _NUMBER = Annotated[int, pydantic.Field(ge=-limits.LARGEST_NUMBER, le=limits.LARGEST_NUMBER)]
 _TYPES: dict[str, tuple[Any, Any]] = {
@@ -49,7 +50,7 @@ def add_inputs(compiler: Compiler) -> None:
         with compiler.source.at("inputs", name):
             annotation, blank = param_type(name, written.type)
             fields[name] = annotation, pydantic.Field(blank, description=written.about)
-        model = pydantic.create_model("PackInput", __base__=Value, **{name: fields[name]})
+        model = pydantic.create_model("PackInput", __base__=Generated, **{name: fields[name]})
         for method in written.on:
             with compiler.source.at("inputs", name, "on"):
                 if method not in commands:
@@ -60,7 +61,7 @@ def add_inputs(compiler: Compiler) -> None:
             signature = replace(signature, extra_params=(*signature.extra_params, model))
             methods[method] = replace(methods[method], signature=signature)
     if fields:
-        every = pydantic.create_model("Input", __base__=Value, **fields)
+        every = pydantic.create_model("Input", __base__=Generated, **fields)
         shape = Shape.of(every.model_json_schema())
         compiler.inputs["input"] = lambda path: Reading(
             lambda moment: moment.tx.extra(every), path[1:], shape_along(shape, path, 1)

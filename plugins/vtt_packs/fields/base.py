@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import pydantic
 
-from vtt_bridge.api import Audience, Transaction, Value, gms_about, if_shown, owner_of, viewers_of
+from vtt_bridge.api import Audience, Transaction, gms_about, if_shown, owner_of, viewers_of
 from vtt_packs import limits
 from vtt_packs.compiler import Compiler
 from vtt_packs.errors import Mistake, RuleFault
@@ -17,6 +17,7 @@ from vtt_packs.expressions.names import Names
 from vtt_packs.expressions.shapes import ANY, Shape
 from vtt_packs.fields.part import PackPart
 from vtt_packs.file.format import FieldSpec
+from vtt_packs.generated import Generated
 from vtt_packs.secrecy import secret_in
 from vtt_protocol.values import JsonObject
 
@@ -51,7 +52,7 @@ class Field(ABC):
         fields: dict[str, Any] = {name: (self.annotation, about)}
         self.part = PackPart(
             f"sheet.pack.{self.pack}.{self.stored_as}.{name}",
-            pydantic.create_model("PackField", __base__=Value, **fields),
+            pydantic.create_model("PackField", __base__=Generated, **fields),
             _SEEN_BY[spec.seen_by],
             systems=(spec.system,) if spec.system else (),
             edited_by=spec.edit,
