@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from typing import Any, ClassVar
+from weakref import WeakKeyDictionary
 
 from pydantic import Field
 
@@ -31,6 +32,8 @@ from vtt_plugins.contracts.characters import DEAD, UNCONSCIOUS, Character, Chara
 from vtt_plugins.contracts.wording import spoken
 
 _OWNER_AND_MORE = (owner_of, if_shown, viewers_of)
+_SCHEMAS: WeakKeyDictionary[type, dict[str, Any]] = WeakKeyDictionary()
+"""The JSON schema of each part's model. Every page asks for them, and they are slow to make."""
 
 
 class CharacterSettings(Settings, title="At the table"):
@@ -51,7 +54,9 @@ def _described(tx: Transaction, part: SheetPart[Any]) -> dict[str, Any]:
     """A part's JSON schema, with what a page needs to draw it."""
     drawing = {"title": part.page_title, "place": part.page_place, "drawn_as": dict(part.drawn_as)}
     rights = {"owner_sees": part.seen_by in _OWNER_AND_MORE, "owner_edits": sheets.is_open_to_owner(tx, part)}
-    return {**part.model.model_json_schema(), "x-part": {**drawing, **rights}}
+    if part.model not in _SCHEMAS:
+        _SCHEMAS[part.model] = part.model.model_json_schema()
+    return {**_SCHEMAS[part.model], "x-part": {**drawing, **rights}}
 
 
 class CharactersPlugin(Plugin, Characters):
