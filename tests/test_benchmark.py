@@ -24,9 +24,9 @@ from benchmarks.plan import QUICK
 from benchmarks.sampling import flat_out, in_turn, places
 from benchmarks.scene import Scene
 from benchmarks.seeding import scratch, seat_tables
-from benchmarks.versions import WORKING_TREE
+from benchmarks.versions import WORKING_TREE, Version
 from tests.support.browser import chromium, needed
-from tests.support.command import posix_only
+from tests.support.command import Command, posix_only
 from tests.support.fetching import fetch
 from tests.support.postgres import binaries
 from vtt_bridge.store import Store
@@ -163,9 +163,19 @@ def test_a_commit_that_is_not_there_is_named(clone):
     assert done.stderr.startswith("there is no commit 0123abc in ")
 
 
+class Warm(Version):
+    """The working tree, with servers that are spared their imports."""
+
+    @contextlib.contextmanager
+    def bridge(self, data):
+        with Command(data).serving("--rate-limit", "0", "--backup-minutes", "0") as server:
+            yield servers.Server(server.process.pid, server.port)
+            server.stop()
+
+
 @pytest.fixture(scope="module")
 def scene():
-    with Scene(WORKING_TREE, QUICK.seconds, quick=True) as made:
+    with Scene(Warm(*WORKING_TREE), QUICK.seconds, quick=True) as made:
         yield made
 
 

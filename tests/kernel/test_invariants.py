@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from tests.support import random_play
 from tests.support.host import Host
+from tests.support.loops import new_event_loop
 from tests.support.watching import all_told, applied, kind_of, whole_log
 from vtt_bridge.kernel.state.documents import State
 
@@ -18,6 +19,11 @@ seeds = st.lists(st.integers(0, 2**64), min_size=40, max_size=80, unique=True)
 briefly = settings(
     phases=[Phase.generate], max_examples=7, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
+
+
+def run(coroutine):
+    with asyncio.Runner(loop_factory=new_event_loop) as runner:
+        runner.run(coroutine)
 
 
 @contextlib.asynccontextmanager
@@ -60,7 +66,7 @@ def test_undo_restores_every_view_and_undoing_the_undo_brings_it_back(seeds):
                     assert await views(table) == after
                     before = after
 
-    asyncio.run(check())
+    run(check())
 
 
 @briefly
@@ -77,7 +83,7 @@ def test_a_snapshot_plus_later_changes_is_the_later_snapshot_for_every_seat(seed
                     assert applied(old, peer.entries[count:]) == new
                 before = after
 
-    asyncio.run(check())
+    run(check())
 
 
 @briefly
@@ -98,7 +104,7 @@ def test_the_log_the_stored_documents_and_a_restart_all_agree_with_live_play(see
                 assert await new.documents() == applied({}, old.entries) == view
                 assert await whole_log(new) == new.entries == old.entries
 
-    asyncio.run(check())
+    run(check())
 
 
 @briefly
@@ -111,4 +117,4 @@ def test_a_character_that_stays_hidden_is_never_named_to_anyone_but_gms(seeds):
             for peer in table.everyone:
                 assert ("ghost" in (await all_told(host, peer)).lower()) == (peer is table.gm)
 
-    asyncio.run(check())
+    run(check())

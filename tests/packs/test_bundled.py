@@ -19,14 +19,21 @@ PACKS = {
 }
 
 
+@pytest.fixture(scope="module")
+def validator():
+    schema = json.loads((ROOT / "docs/reference/pack.schema.json").read_text(encoding="utf-8"))
+    kind = jsonschema.validators.validator_for(schema)
+    kind.check_schema(schema)
+    return kind(schema)
+
+
 @pytest.mark.parametrize("name", PACKS)
-def test_its_examples_come_out_as_written_and_it_fits_the_schema(folder_with, name):
+def test_its_examples_come_out_as_written_and_it_fits_the_schema(folder_with, validator, name):
     [(_, count, failures)] = play_examples(folder_with(**{name: PACKS[name]}))
     assert (count > 0, failures) == (True, [])
-    schema = json.loads((ROOT / "docs/reference/pack.schema.json").read_text(encoding="utf-8"))
-    jsonschema.validate(tomllib.loads(PACKS[name]), schema)
+    validator.validate(tomllib.loads(PACKS[name]))
     with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate({**tomllib.loads(PACKS[name]), "settings": {"clock": {"round_seconds": "two"}}}, schema)
+        validator.validate({**tomllib.loads(PACKS[name]), "settings": {"clock": {"round_seconds": "two"}}})
 
 
 def test_all_of_them_work_together(playing):
