@@ -81,6 +81,13 @@ def test_the_warning_names_what_is_at_risk_and_the_option_that_moves_it(tmp_path
     assert folder.startswith(f"{synced} is in a folder that Dropbox syncs, so the GM's tokens")
 
 
+def test_serve_warns_and_serves(tmp_path):
+    bridge = Command(tmp_path / "OneDrive" / "games")
+    with bridge.serving() as server:
+        assert bridge.json("roll", "2hd")["faces"] == [10, 10]
+        assert f"{bridge.data / FILE} is in a folder that OneDrive syncs" in server.stop()
+
+
 @pytest.mark.skipif(WINDOWS, reason="only elsewhere is a UNC path the name of a local file")
 def test_sqlite_is_given_a_unc_path_whole(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
