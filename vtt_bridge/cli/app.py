@@ -6,6 +6,7 @@ import runpy
 import sys
 import traceback
 
+from vtt_bridge.cli.output.terminal import can_ask
 from vtt_bridge.host.processes import MODULE_VARIABLE, hide_app_libraries
 
 _STOPPED = (None, 0, 130)
@@ -32,7 +33,7 @@ def main() -> None:
 
 def _wait_for_reader() -> None:
     """Keep the window open, since one that a double click opened closes with the program."""
-    if sys.stdin and sys.stdin.isatty():
+    if can_ask():
         with contextlib.suppress(EOFError, KeyboardInterrupt):
             input("Press Enter to close.\n")
 

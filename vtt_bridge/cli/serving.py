@@ -16,6 +16,7 @@ from vtt_bridge.cli.local_json import own_token, read_local, write_local
 from vtt_bridge.cli.output.banner import MOST_LINKS, show_banner
 from vtt_bridge.cli.output.logs import warn
 from vtt_bridge.cli.output.terminal import say
+from vtt_bridge.cli.stopping import call_on_stop
 from vtt_bridge.host.data.folder import DataFolder
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.server.address import Address
@@ -77,14 +78,12 @@ async def _serve(
 ) -> None:
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
 
-    def on_signal(*_: object) -> None:
+    def on_signal() -> None:
         # If the stop gets stuck, this shows where and ends the process. It needs neither the loop nor the GIL.
         faulthandler.dump_traceback_later(_STOP_SECONDS, exit=True)
         loop.call_soon_threadsafe(stop.set)
 
-    for number in (signal.SIGINT, signal.SIGTERM):
-        # Not loop.add_signal_handler, which Windows lacks.
-        signal.signal(number, on_signal)
+    call_on_stop(on_signal)
     async with contextlib.AsyncExitStack() as stack:
         try:
             bridge = await stack.enter_async_context(serving)
