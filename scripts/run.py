@@ -10,6 +10,7 @@
 Use Python 3.11 for that, since old releases have no wheels for newer ones.
 
 The script needs only Python 3.11 or newer. The JavaScript's tests and checks are skipped without Node 20 or newer.
+Installs are quicker if VTT_BRIDGE_UV is the path of a uv, which then takes the place of pip.
 """
 
 # Python 2.7 has to be able to parse this file to say that it is too old: no f-strings or annotations.
@@ -100,7 +101,11 @@ def set_up(environment, extra=None, pins=()):
         venv.create(environment, clear=True, symlinks=not WINDOWS)
     extras = [extra] if extra else installed[1:]
     project = str(ROOT) + "".join("[" + each + "]" for each in extras)
-    if run(pip(python) + ["install", "--quiet", "--disable-pip-version-check", "--editable", project] + list(pins)):
+    # The environment gets its pip either way, since `vtt-bridge plugin add` runs it.
+    install = pip(python) + ["install", "--disable-pip-version-check"]
+    if os.environ.get("VTT_BRIDGE_UV"):
+        install = [os.environ["VTT_BRIDGE_UV"], "pip", "install", "--python", python]
+    if run(install + ["--quiet", "--editable", project] + list(pins)):
         sys.exit("The install failed, as pip says above. Run the same command to try again.")
     stamp.write_text(" ".join([wanted] + extras))
 
