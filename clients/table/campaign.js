@@ -36,7 +36,7 @@ export function openCampaign(table) {
     campaign,
     table.isGm && !table.isSharing && upkeep(),
     operator && !table.isSharing && section("New campaign", newCampaign(table)),
-    others && section("Your other seats", others),
+    others && section("Your other campaigns and seats", others),
     section(
       "This device",
       h(

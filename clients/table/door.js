@@ -10,13 +10,13 @@ export function door(table, news) {
   const isWaiting = table.token && table.status.state !== "closed";
   const words = table.token
     ? (linkTrouble(table) ?? "Joining…")
-    : "Open the link that your GM sent you, or paste it here.";
+    : (news && `${news} To start or restore another, open vtt-bridge again.`) ||
+      "Open the link that your GM sent you, or paste it here.";
   return h(
     "main",
     "door",
     h("img", { src: "assets/table/icon.svg", alt: "", width: 56, height: 56 }),
     h("h1", {}, "vtt-bridge"),
-    news && h("p", {}, news),
     h("p", { role: "status" }, words),
     !isWaiting && [linkForm((token) => openSeat(table, token)), seatLinks(table)],
     !isWaiting &&

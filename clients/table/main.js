@@ -22,9 +22,13 @@ function join() {
 
 /** @type {string | undefined} */
 let seated;
+let log = "";
 table.watch(() => {
   if (!table.isReady) return void (seated || render(document.body, door(table, farewell)));
   if (table.status.state === "online") remember(table.token, table.welcome);
+  if (seated === table.identity && log !== table.welcome.log && !table.isGm)
+    notify("The campaign has gone back to a backup.", "news");
+  log = table.welcome.log;
   // A new link for the same seat keeps the page, and all that was typed into it.
   if (seated === table.identity) return;
   if (seated) return location.reload();

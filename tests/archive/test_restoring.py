@@ -93,7 +93,7 @@ async def test_a_file_that_would_not_do_is_refused_and_play_goes_on(host, table,
         manifest = archive.read("manifest.json")
     cases = {
         "is empty": b"",
-        "not a zip file": b"Dear diary",
+        "not a zip file": b"{}",
         "cut short": good[:-40],
         "rules have a mistake": await backup_with(host, table.gm, {"campaign/packs/bad.toml": "[[rules]]"}),
         "never changes its role": await backup_with(
@@ -103,7 +103,7 @@ async def test_a_file_that_would_not_do_is_refused_and_play_goes_on(host, table,
     for cause, content in cases.items():
         await upload(operator, content)
         message = await operator.fails("refused", "campaign.restore", log=operator.welcome["log"])
-        assert (cause in message, host.folder.path.parent.name in message) == (True, False), message
+        assert (cause in message, host.folder.path.parent.name in message, "`" in message) == (True, False, False)
     await operator.fails("invalid_params", "campaign.restore", name="copy")
     await operator.fails("invalid_params", "campaign.restore", backup="none.zip")
     await operator.fails("not_found", "campaign.restore", backup="none.zip", name="copy")
@@ -120,6 +120,7 @@ async def test_the_command_line_restores_plugins_too(host, campaign):
     await table.gm.call("ore.roll", pool=2)
     assert "plugins/tally.py" in campaign("restore", "sample", "--as", "trial").err
     assert "already a campaign trial" in campaign.fails("restore", "sample", "--as", "trial")
+    assert "campaign import" in campaign.fails("restore", "sample", *host.folder.backups("sample").iterdir())
     assert "no backup 'other'" in campaign.fails("restore", "sample", "other")
     assert f"entry-{evening.ENTRIES + 1}.zip" in campaign("restore", "sample").out
     assert host.folder.campaigns() == ["sample", "trial"]

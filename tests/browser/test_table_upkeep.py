@@ -15,6 +15,12 @@ async def open_upkeep(page, what):
     await press(dialog(page), what)
 
 
+async def choose(page, file):
+    async with page.expect_file_chooser() as chooser:
+        await press(page, "Restore from a file")
+    await (await chooser.value).set_files(file)
+
+
 async def test_a_campaigns_whole_life(browser, host, table, tmp_path):
     # Large enough to go each way in several pieces.
     (host.folder.campaign("test") / "map.bin").write_bytes(picture := os.urandom(700_000))
@@ -22,20 +28,21 @@ async def test_a_campaigns_whole_life(browser, host, table, tmp_path):
     gm, player = await sit(browser, host, "gm", token=host.operator_token()), await sit(browser, host, "p1", PHONE)
     await press(gm, "Close the guide")
     await open_upkeep(gm, "Backups")
-    await expect(dialog(gm)).to_contain_text("every 15 minutes while the campaign changes, and 20 of each kind")
+    await expect(dialog(gm)).to_contain_text("every 15 minutes while the campaign changes, and 20 are kept")
     await press(gm, "Back up now")
     await expect(dialog(gm).get_by_role("listitem")).to_contain_text("up to entry 1")
     await table.p1.call("ore.roll", pool=2, label="after")
     await told(player, "after")
     await button(gm, "Restore:", exact=False).click()
     await press(gm, "Replace test")
-    await expect(gm.get_by_text("test is back at entry 1")).to_be_visible()
+    await expect(gm.get_by_text("test is back as it was")).to_be_visible()
+    await expect(player.get_by_text("gone back to a backup")).to_be_visible()
     for page in (gm, player):
         await expect(ui.entries(page)).to_have_count(1)
         await told(page, "before")
 
     await open_upkeep(gm, "Rename")
-    await fill(dialog(gm), new_name="Night Shift")
+    await fill(dialog(gm), new_name="Nïght' Shift")
     await press(dialog(gm), "Rename")
     await expect(button(player, "Campaign Night-Shift, as p1")).to_be_visible()
     await press(gm, "Campaign Night-Shift, as gm")
@@ -55,14 +62,14 @@ async def test_a_campaigns_whole_life(browser, host, table, tmp_path):
     assert host.folder.campaigns() == ["next"]
 
     await open_upkeep(gm, "Backups")
-    async with gm.expect_file_chooser() as chooser:
-        await press(gm, "Restore from a file")
-    await (await chooser.value).set_files(file)
-    await fill(dialog(gm), name="back again")
-    await press(gm, "Make a copy")
-    await expect(button(gm, "Campaign back-again, as gm")).to_be_visible()
+    await choose(gm, host.folder.campaign("next") / "campaign.toml")
+    await expect(dialog(gm)).to_contain_text("not a zip file; choose a backup's zip file")
+    await choose(gm, file)
+    await expect(dialog(gm).get_by_role("button")).to_have_text(["×", "Bring it in"])
+    await press(gm, "Bring it in")
+    await expect(button(gm, "Campaign Night-Shift, as gm")).to_be_visible()
     await told(gm, "before")
-    assert (host.folder.campaign("back-again") / "map.bin").read_bytes() == picture
+    assert (host.folder.campaign("Night-Shift") / "map.bin").read_bytes() == picture
 
 
 async def test_a_gm_who_is_no_operator_only_looks_and_downloads(browser, host, table):
@@ -95,11 +102,18 @@ async def test_an_invitation_that_no_phone_can_use_leads_to_opening_the_server(b
     await expect(field(gm, "The table's address")).to_have_value(f"http://192.168.1.20:{host.port}/")
     host.bridge.services.listener.was_reached = True
     await expect(dialog(gm)).to_contain_text("another device has got through")
-    await fill(dialog(gm), its_address="https://table.test")
-    await press(gm, "Use this address")
-    await expect(dialog(gm)).to_contain_text("Invitations lead to https://table.test/")
+    typed = {
+        "localhost:8765": "their own device",
+        "100.64.0.1": f"lead to http://100.64.0.1:{host.port}/",
+        "table.test": "lead to https://table.test/",
+    }
+    for text, outcome in typed.items():
+        await fill(dialog(gm), its_address=text)
+        await press(gm, "Use this address")
+        await expect(dialog(gm)).to_contain_text(outcome)
     await press(gm, "Stop using that address")
     await gm.get_by_role("switch", name="Open to my network").click()
+    await press(gm, "Close it")
     await expect(dialog(gm)).to_contain_text("Only this computer can join")
 
     await gm.goto(f"{address(host)}/#also=other.gm.forged")

@@ -61,13 +61,14 @@ async def test_the_port_and_the_network_are_as_last_time_unless_the_port_is_take
     with bridge.started("serve", "--open"):
         await until(opened)
         gm = await joined(opened()[0])
-        await gm.call("campaign.network", lan=True)
-        await until(lambda: bridge.local()["served"]["host"] == "0.0.0.0")
+        await gm.call("campaign.network", lan=True, public_url="https://table.test")
+        await until(lambda: bridge.local()["served"]["public"])
         await gm.close()
     with bridge.started("serve", "--open"):
         await until(lambda: len(opened()) == 2)
         gm = await joined(opened()[1])
-        assert (urlsplit(opened()[1]).port, (await gm.call("campaign.network"))["lan"]) == (port, True)
+        network = await gm.call("campaign.network")
+        assert (urlsplit(opened()[1]).port, network["lan"], network["page"]) == (port, True, "https://table.test/")
         await gm.close()
     with bridge.serving("--port", str(port)):
         assert bridge.local()["served"]["host"] == "127.0.0.1"

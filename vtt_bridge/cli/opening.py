@@ -41,10 +41,11 @@ def link_to_running(folder: DataFolder, store: Store) -> str:
 
 
 def last_address(folder: DataFolder) -> Address:
-    """Where the last run listened, so that its invitations still work. That is never TLS, or a host of its own."""
+    """The last run's address, so that its invitations still work, but without any TLS or host of its own."""
     last = read_local(folder).served or Address()
-    is_lan = last.host == ALL_INTERFACES and not last.secure
-    return Address(ALL_INTERFACES if is_lan else LOOPBACK, last.port)
+    if last.secure:
+        return Address(LOOPBACK, last.port)
+    return last.at(ALL_INTERFACES if last.host == ALL_INTERFACES else LOOPBACK, last.port)
 
 
 def usable_port(host: str, port: int) -> int:

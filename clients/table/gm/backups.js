@@ -1,5 +1,6 @@
 // A campaign's backups: listing and downloading them and, for an operator, restoring one.
 
+import { namesOf } from "../../parts/campaign.js";
 import { h, render } from "../../parts/dom.js";
 import { button, section } from "../controls.js";
 import { openPrivateDialog } from "../dialog.js";
@@ -12,9 +13,10 @@ import { campaignName } from "./naming.js";
 
 /** @import { Table } from "../table.js" */
 /** @typedef {{ name: string, made: string, kind: keyof KINDS, entries: number, bytes: number }} Backup */
+/** @typedef {{ campaign: string, made: string, backup?: string, file?: File }} Source A listed backup, or a file. */
 
 const PIECE_BYTES = 2 ** 19;
-const KINDS = { automatic: "automatic", requested: "asked for", replaced: "replaced by a restore" };
+const KINDS = { automatic: "automatic", requested: "asked for", replaced: "before a restore" };
 
 /** @param {Table} table */
 export function openBackups(table) {
@@ -28,17 +30,18 @@ export function openBackups(table) {
       .catch((error) => render(fault, inPlainWords(table, error)));
     dialog.ariaBusy = null;
   };
-  const restore = (/** @type {Backup | File} */ source) => openRestore(table, source, () => dialog.close());
+  const restore = (/** @type {Source} */ source) => openRestore(table, source, () => dialog.close());
   const row = (/** @type {Backup} */ backup) => {
     const action = (/** @type {string} */ verb, /** @type {() => unknown} */ press) =>
-      button(verb, press, { class: "small", "aria-label": `${verb}: ${when(backup)}, entry ${backup.entries}` });
+      button(verb, press, { class: "small", "aria-label": `${verb}: ${when(backup.made)}, entry ${backup.entries}` });
     const size = h("small", "hint", `${KINDS[backup.kind]} · up to entry ${backup.entries} · ${inUnits(backup.bytes)}`);
     return h(
       "li",
       { key: backup.name },
-      h("span", "name", h("b", {}, when(backup)), size),
+      h("span", "name", h("b", {}, when(backup.made)), size),
       action("Download", () => attempt(() => downloadBackup(table, backup))),
-      table.welcome.operator && action("Restore", () => restore(backup)),
+      table.welcome.operator &&
+        action("Restore", () => restore({ campaign: table.welcome.campaign, made: backup.made, backup: backup.name })),
     );
   };
   const refresh = async () => {
@@ -48,7 +51,8 @@ export function openBackups(table) {
   };
   const picker = h("input", { type: "file", accept: ".zip,application/zip", hidden: true });
   picker.addEventListener("change", () => {
-    if (picker.files?.[0]) restore(picker.files[0]);
+    const file = picker.files?.[0];
+    if (file) attempt(() => upload(table, file, true).then(({ campaign, made }) => restore({ campaign, made, file })));
     picker.value = "";
   });
   const actions = h(
@@ -75,9 +79,9 @@ export async function downloadBackup(table, { name }) {
 /** How backups are made, and how much room is left. @param {import("../../js/types.js").Fields} listing */
 function schedule({ minutes, kept, failing, room }) {
   const often = minutes === 1 ? "minute" : `${minutes} minutes`;
-  const how = minutes ? `One is made every ${often} while the campaign changes` : "This server makes none by itself";
+  const how = `One is made every ${often} while the campaign changes, and ${kept} are kept: the newest, and the last of earlier days.`;
   return [
-    h("p", {}, `${how}, and ${kept} of each kind are kept: the newest, and the last of earlier days.`),
+    h("p", {}, minutes ? how : "This server makes none by itself."),
     h("p", "hint", "They are on the server's own disk, so download one now and then. It holds every secret."),
     failing && h("p", "warning", "The last backup failed, perhaps for a full disk. Press Back up now to see why."),
     room &&
@@ -90,48 +94,48 @@ function schedule({ minutes, kept, failing, room }) {
   ];
 }
 
-/** @param {Table} table @param {Backup | File} source @param {() => void} done */
-function openRestore(table, source, done) {
+/** @param {Table} table @param {Source} source @param {() => void} done */
+function openRestore(table, { campaign: its, made, backup, file }, done) {
   const { campaign, log } = table.welcome;
   const restore = async (/** @type {string | undefined} */ name = undefined) => {
-    if (source instanceof File) await upload(table, source);
-    const backup = source instanceof File ? undefined : source.name;
-    const { token, entries, replaced } = await table.call("campaign.restore", { backup, name, log });
+    // Again, since the server keeps a file for one try and one connection.
+    if (file) await upload(table, file, false);
+    const { token, replaced } = await table.call("campaign.restore", { backup, name, log });
     dialog.close();
     done();
-    if (token) openSeat(table, token);
-    else
-      notify(
-        `${campaign} is back at entry ${entries}. ${replaced ? "What it replaced is now the newest backup." : ""}`,
-        "news",
-      );
+    if (token) return openSeat(table, token);
+    notify(
+      `${campaign} is back as it was on ${when(made)}.${replaced ? " What it replaced is the newest backup." : ""}`,
+      "news",
+    );
   };
-  const name = campaignName(`${campaign.slice(0, 59)}-copy`);
-  const about = { description: `A second campaign with no players yet, which leaves ${campaign} as it is.` };
-  const copying = requestForm(table, "Make a copy", () => restore(name.read()), labelled("name", about, name, true));
+  const isOwn = namesOf(table.welcome).includes(its);
+  const name = campaignName(isOwn ? `${campaign.slice(0, 59)}-copy` : its);
+  const about = { description: `Another campaign, with no players yet, which leaves ${campaign} as it is.` };
+  const field = labelled("name", about, name, true);
+  const copying = requestForm(table, isOwn ? "Make a copy" : "Bring it in", () => restore(name.read()), field);
   const consequence = "Everyone goes back to it. Links keep working, and what it replaces is backed up first.";
   const replacing = requestForm(table, `Replace ${campaign}`, () => restore(), h("p", {}, consequence));
   replacing.querySelector("button")?.setAttribute("class", "danger");
-  const dialog = openPrivateDialog(
-    table,
-    `Restore ${source instanceof File ? source.name : when(source)}`,
-    section("As a copy", copying),
-    section("In this campaign's place", replacing),
-  );
+  const choices = isOwn ? [section("As a copy", copying), section("In this campaign's place", replacing)] : copying;
+  const dialog = openPrivateDialog(table, `Restore ${its}, from ${when(made)}`, choices);
 }
 
-/** @param {Table} table @param {File} file */
-async function upload(table, file) {
-  let offset = 0;
-  do {
-    const piece = await file.slice(offset, offset + PIECE_BYTES).arrayBuffer();
-    offset = (await table.call("campaign.upload", { file: base64(piece), offset })).bytes;
-  } while (offset < file.size);
+/** @param {Table} table @param {File} file @param {boolean} isChecked Have the server say what the file holds. */
+async function upload(table, file, isChecked) {
+  for (let offset = 0; ; offset += PIECE_BYTES) {
+    const [piece, isLast] = [
+      await file.slice(offset, offset + PIECE_BYTES).arrayBuffer(),
+      offset + PIECE_BYTES >= file.size,
+    ];
+    const sent = await table.call("campaign.upload", { file: base64(piece), offset, last: isLast && isChecked });
+    if (isLast) return sent;
+  }
 }
 
-/** @param {Backup} backup */
-function when({ made }) {
-  return new Date(made).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+/** @param {string} time */
+function when(time) {
+  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 }
 
 /** @param {number} bytes */

@@ -48,7 +48,7 @@ export function openDelete(table) {
     forgetCampaign(campaign);
     keepForTab(
       "farewell",
-      `${campaign} is deleted. Its last backup is in your downloads, and on the server as ${backup}`,
+      `${campaign} is deleted. Its last backup is in your downloads, and on the server as ${backup}.`,
     );
     location.reload();
   };

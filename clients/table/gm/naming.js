@@ -2,8 +2,13 @@
 
 import { textInput } from "../forms/inputs.js";
 
-/** A name cannot have spaces, so those that are typed become hyphens. @param {string | undefined} first */
+/** A name is also a folder's, so "Zoë's Night" is read as "Zoes-Night". @param {string | undefined} first */
 export function campaignName(first) {
   const input = textInput([{ type: "string" }], first, "", undefined);
-  return { ...input, read: () => input.read()?.trim().replace(/\s+/g, "-") ?? "" };
+  const plain = (/** @type {string} */ typed) =>
+    typed
+      .normalize("NFD")
+      .replace(/[\p{M}'’]/gu, "")
+      .replace(/\s+/g, "-");
+  return { ...input, read: () => plain(input.read() ?? "") };
 }

@@ -2,7 +2,7 @@
 
 import { h, render } from "../../parts/dom.js";
 import { button, folded, section, toggle } from "../controls.js";
-import { openPrivateDialog } from "../dialog.js";
+import { confirmed, openPrivateDialog } from "../dialog.js";
 import { labelled } from "../forms/fields.js";
 import { requestForm } from "../forms/form.js";
 import { textInput } from "../forms/inputs.js";
@@ -90,11 +90,16 @@ function verdict({ reach, lan, reached, page }) {
 /** @param {Table} table @param {Network} network @param {(params: object) => void} change @returns {Child} */
 function networkView(table, network, change) {
   const { reach, lan, reached, page, qr } = network;
+  const turn = async (/** @type {boolean} */ isOn) => {
+    const consequence = "Anyone who is playing on another device is cut off, until you open it again.";
+    if (isOn || !reached || (await confirmed("Close it to your network?", consequence, "Close it")))
+      change({ lan: isOn });
+  };
   const maySwitch = lan !== null && table.welcome.operator;
   return [
     verdict(network),
     reach === "public" && table.welcome.operator && button("Stop using that address", () => change({ public_url: "" })),
-    maySwitch && toggle("Open to my network", Boolean(lan), (isOn) => change({ lan: isOn })),
+    maySwitch && toggle("Open to my network", Boolean(lan), turn),
     maySwitch &&
       h("p", "hint", "Nobody gets a seat without a link. Links travel unencrypted, so use a network that you trust."),
     lan === false && !maySwitch && h("p", "hint", "Whoever runs the server can open it to their network."),
@@ -124,8 +129,8 @@ function troubles() {
 /** @param {Table} table @param {(params: object) => Promise<void>} ask */
 function elsewhere(table, ask) {
   const address = textInput([{ type: "string" }], undefined, "https://table.example.org", undefined);
-  const about = { description: "New invitations lead there, until the server stops." };
-  const use = () => ask({ public_url: address.read() ?? "" });
+  const about = { description: "New invitations lead there." };
+  const use = () => ask({ public_url: inFull(address.read() ?? "") });
   return section(
     "Players who are somewhere else",
     list([
@@ -142,14 +147,24 @@ function elsewhere(table, ask) {
       ],
       [
         "A server",
-        "For a table that is always there, run the bridge on a rented machine with a certificate. The manual's " +
-          "“Remote tables” has the steps.",
+        "For a table that is always there, run the bridge on a rented machine with a certificate. The steps are " +
+          "in docs/remote.md, in its source code.",
       ],
     ]),
     h("p", "hint", "Do not simply forward the port on your router: links would cross the internet unencrypted."),
     table.welcome.operator &&
       requestForm(table, "Use this address", use, labelled("its address", about, address, true)),
   );
+}
+
+/** A private network gives out a bare IP address, and a tunnel a name. @param {string} typed */
+function inFull(typed) {
+  if (/^(\w+:\/\/)?(localhost|127\.[\d.]+)([:/]|$)/i.test(typed)) {
+    throw new Error("that address leads everyone to their own device; give the one that the other program shows");
+  }
+  if (typed.includes("://")) return typed;
+  if (/^[\d.]+$/.test(typed)) return `http://${typed}:${location.port || 8765}`;
+  return /^[\d.]+:/.test(typed) ? `http://${typed}` : `https://${typed}`;
 }
 
 /** @param {[string, string][]} items Each a few leading words, and the rest. */

@@ -22,7 +22,7 @@ _NOT_TEXT = {
     rb"(?s)PK\x03\x04.*word/document": f"a Word document; {_PASTE}",
     rb"(?s)PK\x03\x04.{,99}opendocument\.text": f"an OpenDocument text; {_PASTE}",
     rb"(?s)PK\x03\x04.*Index/Document\.iwa": "from Numbers or Pages; export it for Excel, or paste its text",
-    rb"PK\x03\x04": "a zip file that is no workbook; unpack it, and import what it holds",
+    rb"PK\x03\x04": "a zip file that is no workbook; unpack it and import what it holds, or restore it as a backup",
     rb"\xd0\xcf\x11\xe0": f"a Word document, or another Office file that is no workbook; {_PASTE}",
     rb"%PDF-": f"a PDF; {_PASTE}",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF": f"a picture; {_WHAT_WORKS}",

@@ -1,5 +1,7 @@
 """`vtt-bridge campaign backups` and `campaign restore`."""
 
+from pathlib import Path
+
 import click
 
 from vtt_bridge.cli.commands.campaign_import import warn_if_unservable, warn_of_code
@@ -50,6 +52,8 @@ def restore_backup(
     name: str, backup: str | None, copy: str | None, yes: bool, folder: DataFolder, database: str | None
 ) -> None:
     """Go back to a backup that `campaign backups` lists: by default, the newest. What it replaces is backed up."""
+    if file := next((each for each in (name, backup or "") if Path(each).name != each and Path(each).is_file()), None):
+        raise click.UsageError(f"{file} is a file, so give it to `vtt-bridge campaign import`, with --replace or --as")
     chosen = find_backup(folder, _known(folder, name), backup)
     with chosen.path.open("rb") as opened, store_to_write(folder, database, create=True) as store:
         archive = Archive(opened, chosen.path)

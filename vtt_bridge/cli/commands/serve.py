@@ -36,7 +36,7 @@ _PEM = click.Path(readable=False, path_type=Path)
     "opens",
     is_flag=True,
     help="Open the GM's page in a browser, on the server that is running if one is. "
-    "The port and --lan are as they last were.",
+    "The port, --lan and --public-url are as they last were.",
 )
 @click.option("--lan", is_flag=True, help="Let others on the local network join.")
 @click.option("--host", help=f"The address to listen on. By default {LOOPBACK}, which is this computer alone.")
@@ -145,7 +145,7 @@ def serve(
             port,
             rate_limit,
             tls=certificate.context if certificate else None,
-            public_url=public_url,
+            public_url=public_url or usual.public,
             most_connections=room_for(max_connections),
             has_metrics=metrics,
             is_host_fixed=is_host_fixed,

@@ -117,7 +117,8 @@ class Campaign:
                 raise Unavailable(_SUSPENDED, suspended=True)
             if self.limit and (warning := self.limit.warning(journal.size)):
                 logger.warning("%s: %s", self.name, warning, extra={"campaign": self.name})
-                await self.notify(NearlyFull(), warning)
+                if self.limit.has_room_to_warn(journal.size):
+                    await self.notify(NearlyFull(), warning)
             result, staged = await self._runner.run(journal, seat, request, tape)
             if self.limit and staged:
                 self.limit.check(journal.size + len(staged.packed.body))

@@ -17,7 +17,7 @@ class SizeLimit:
 
     def warning(self, size: int) -> str | None:
         """Words for the GMs, the first time that the log is found to be near the limit."""
-        if self._has_warned or not WARNING_SHARE * self.most <= size <= self.most - _WARNING_BYTES:
+        if self._has_warned or size < WARNING_SHARE * self.most:
             return None
         self._has_warned = True
         return (
@@ -25,11 +25,14 @@ class SizeLimit:
             "Once that is full, play stops until whoever runs the server raises the limit."
         )
 
+    def has_room_to_warn(self, size: int) -> bool:
+        return size + _WARNING_BYTES <= self.most
+
     def check(self, size: int) -> None:
         """Raise `Refused` if the log may not grow to this size."""
         if size > self.most:
             raise Refused(
-                f"this campaign is full: the server allows it {self._in_words}, and that would take it past; "
+                f"this campaign has no room left for that, since the server allows it {self._in_words}; "
                 "whoever runs the server can raise the limit"
             )
 

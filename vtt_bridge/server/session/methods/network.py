@@ -16,7 +16,7 @@ class NetworkParams(Value):
     lan: bool | None = None
     """Open the server to the local network, or close it."""
     public_url: str | None = Field(default=None, max_length=500)
-    """Where others reach the server, as for `serve --public-url`, until it stops. Empty text takes that away."""
+    """Where others reach the server, as for `serve --public-url`. Empty text takes that away."""
 
 
 class Network(Value):

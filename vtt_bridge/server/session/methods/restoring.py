@@ -29,6 +29,7 @@ from vtt_protocol.errors import Conflict, InvalidParams, Refused, TooLarge
 
 MOST_UPLOAD_BYTES = 2**30
 
+_ADVICE = "choose a backup's zip file, as it was downloaded, or for a file of characters use Import"
 _HAS_PLUGINS = (
     "this backup has plugins, which are code, so it can be restored only on the server's own command line, "
     "with `vtt-bridge campaign restore` or `campaign import`"
@@ -44,10 +45,15 @@ class UploadParams(Value):
     """The next bytes of an archive, in base64."""
     offset: int = Field(default=0, ge=0)
     """How many bytes have been sent before. 0 begins a new file."""
+    last: bool = False
+    """The file ends here, so check it and say what it holds."""
 
 
 class Uploaded(Value):
     bytes: int
+    campaign: str | None = None
+    """After the last piece, the name that the campaign had."""
+    made: str | None = None
 
 
 class RestoreParams(Value):
@@ -88,9 +94,13 @@ async def upload(caller: Caller, params: UploadParams) -> Uploaded:
         return params.offset + caller.upload.write(piece)
 
     try:
-        return Uploaded(bytes=await caller.services.background.disk.run(write))
+        size = await caller.services.background.disk.run(write)
     except OSError as error:
         raise cannot("keep the file", error) from None
+    if not (params.last and caller.upload):
+        return Uploaded(bytes=size)
+    manifest = (await on_archives_thread(caller, "read the file", partial(_checked, caller, caller.upload))).manifest
+    return Uploaded(bytes=size, campaign=manifest.campaign, made=manifest.exported)
 
 
 async def restore(caller: Caller, params: RestoreParams) -> asyncio.Future[Restored]:
@@ -124,15 +134,21 @@ async def restore(caller: Caller, params: RestoreParams) -> asyncio.Future[Resto
     return asyncio.ensure_future(on_archives_thread(caller, "restore the backup", work))
 
 
-def _restore(caller: Caller, opened: IO[bytes], copy: str | None) -> Restored:
-    folder, store, campaign = caller.services.folder, caller.services.store, caller.campaign
+def _checked(caller: Caller, opened: IO[bytes]) -> Archive:
+    """Read an archive, and refuse one that has code or is too large for this server."""
     opened.seek(0)
-    archive = Archive(opened, Path("this file"))
-    entries, approve = archive.manifest.entries, partial(_approve, archive)
+    archive = Archive(opened, Path("this file"), _ADVICE)
     if archive.code():
         raise Refused(_HAS_PLUGINS)
-    if campaign.limit and archive.log_size > campaign.limit.most:
+    if (limit := caller.campaign.limit) and archive.log_size > limit.most:
         raise Refused("this backup is larger than the server allows a campaign to be")
+    return archive
+
+
+def _restore(caller: Caller, opened: IO[bytes], copy: str | None) -> Restored:
+    folder, store, campaign = caller.services.folder, caller.services.store, caller.campaign
+    archive = _checked(caller, opened)
+    entries, approve = archive.manifest.entries, partial(_approve, archive)
     if copy is not None:
         restore_as_copy(folder, store, archive, copy, approve)
         return Restored(entries=entries, **way_into(caller, copy).model_dump())
