@@ -53,6 +53,9 @@ async def test_a_server_that_was_held_up_answers_no_command_for_the_deleted_log(
     rolled = await table.p1.send("ore.roll", pool=2)
     # This blocks the event loop, and so the server, which reads the roll only afterwards.
     campaign("delete", "test", "--yes")
+    # As if the deletion fell between the routine check's look at the tokens and its look at the logs.
+    await host.bridge.services.campaigns.drop_replaced(*host.bridge.services.campaigns)
+    assert await close_code(table.p2) == 4401
     [reply] = await asyncio.gather(rolled, return_exceptions=True)
     assert isinstance(reply, ConnectionError) or "result" not in reply
     assert rows(host) == [0, 0, 0]

@@ -10,7 +10,6 @@ from vtt_bridge.server.log.committer import Committer
 from vtt_bridge.server.log.shared_journal import SharedJournal
 from vtt_bridge.server.session.caller import Services
 from vtt_bridge.store import StoreError
-from vtt_protocol.rpc import CLOSE_BAD_TOKEN
 
 logger = logging.getLogger("vtt_bridge")
 
@@ -49,9 +48,7 @@ class Upkeep:
         try:
             revoked = await database.run(self._store.tokens.revoked_ids)
             for campaign in self._campaigns if revoked else ():
-                campaign.members.dismiss(
-                    lambda each: each.grant.id in revoked, CLOSE_BAD_TOKEN, "the token was revoked"
-                )
+                campaign.members.dismiss_revoked(revoked)
             # After the revocations, since a store that takes no more writes can still be read by whoever is connected.
             await database.run(self._store.probe)
             await self._campaigns.drop_replaced(*self._campaigns)

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -100,6 +100,9 @@ class Members:
             if not member.dismissal and which(member):
                 member.dismissal = code, reason
                 self._journal.background.start(self.close(member))
+
+    def dismiss_revoked(self, token_ids: Container[str]) -> None:
+        self.dismiss(lambda each: each.grant.id in token_ids, rpc.CLOSE_BAD_TOKEN, "the token was revoked")
 
     async def close(self, member: Member) -> None:
         """Close a dismissed connection, after the replies that it is owed: a GM may have revoked their own token."""

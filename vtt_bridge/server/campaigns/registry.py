@@ -122,8 +122,11 @@ class Registry:
             journal, log = campaign.journal, campaign.journal.log
             if journal.is_void and self._store.peers:
                 await database.run(self._store.peers.renew_log, log.number, log.id)
-            if (journal.is_void or current.get(campaign.name) != log.id) and self.numbered(log.number) is campaign:
-                self._drop(campaign)
+            if journal.is_void or current.get(campaign.name) != log.id:
+                # Those whose tokens went with the campaign are told so, and are not asked to join again.
+                campaign.members.dismiss_revoked(await database.run(self._store.tokens.revoked_ids))
+                if self.numbered(log.number) is campaign:
+                    self._drop(campaign)
 
     async def _reopen(self, name: str) -> None:
         # Whoever joins next is told of the failure.

@@ -13,7 +13,6 @@ from vtt_bridge.server.session.methods.network import qr_rows
 from vtt_bridge.store.tokens import Grant
 from vtt_protocol.errors import Conflict, Forbidden, InvalidParams, NotFound
 from vtt_protocol.messages import Role
-from vtt_protocol.rpc import CLOSE_BAD_TOKEN
 
 _ROLES = {"gm": "a GM", "player": "a player", "overlay": "an overlay"}
 _NO_NETWORK = "This computer is on no network, so the link works only here. Join one, and make another link."
@@ -125,7 +124,7 @@ async def revoke(caller: Caller, params: RevokeParams) -> Revoked:
         raise Forbidden("that link belongs to whoever runs the server, and only they can revoke it")
     for id in working:
         await caller.services.background.database.run(caller.services.store.tokens.revoke, id)
-    caller.campaign.members.dismiss(lambda each: each.grant.id in working, CLOSE_BAD_TOKEN, "the token was revoked")
+    caller.campaign.members.dismiss_revoked(working)
     return Revoked(revoked=working)
 
 
