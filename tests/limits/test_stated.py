@@ -16,7 +16,7 @@ from vtt_bridge.server import bridge
 from vtt_bridge.server.campaigns import registry
 from vtt_bridge.server.log import replay
 from vtt_bridge.server.session import handshake, session
-from vtt_bridge.server.session.methods import forecasts
+from vtt_bridge.server.session.methods import forecasts, restoring
 from vtt_bridge.server.wire import requests, sender, socket
 from vtt_packs import limits
 from vtt_plugins.calls import MOST_UNANSWERED
@@ -27,11 +27,11 @@ from vtt_plugins.forecast.fight import MOST_FIGHTERS
 from vtt_protocol import rpc, values
 
 DOCS = Path(__file__).parents[2] / "docs"
-UNITS = {"": 1, " KiB": 2**10, " MiB": 2**20}
+UNITS = {"": 1, " KiB": 2**10, " MiB": 2**20, " GiB": 2**30}
 
 
 def numbers(text):
-    found = re.findall(r"(2\^)?([\d,]*\d)( [KM]iB)?", text)
+    found = re.findall(r"(2\^)?([\d,]*\d)( [KMG]iB)?", text)
     return [2 ** int(digits) if power else int(digits.replace(",", "")) * UNITS[unit] for power, digits, unit in found]
 
 
@@ -56,6 +56,8 @@ def test_the_table_of_limits_has_the_numbers_in_the_code():
         [handshake.HELLO_SECONDS, handshake.MOST_BEFORE_HELLO],
         [sender.MOST_UNSENT_BYTES, sender.STALLED_SECONDS],
         [registry.MOST_IDLE, registry.IDLE_SECONDS],
+        [],
+        [restoring.MOST_UPLOAD_BYTES],
         [MOST_WAITING],
         [patching._MOST_VALUES, patching._DEEPEST, editing.LONGEST_CONFIG],
         [MOST_UNANSWERED],

@@ -26,10 +26,19 @@ class Page:
         await asyncio.to_thread(self.driver.get, "about:blank")
         await asyncio.to_thread(self.browser.resize, *size)
         await asyncio.to_thread(self.driver.get, url)
+        await self._wait_for_probe()
         await self.until("isWide", size[0])
 
     async def reload(self):
+        """Reload, and wait for the new page's probe, since WebKit's driver can return before that has run."""
+        await self.run("window.isOld = true")
         await asyncio.to_thread(self.driver.refresh)
+        await self._wait_for_probe()
+
+    async def _wait_for_probe(self):
+        async with asyncio.timeout(60):
+            while not await self.run("return typeof probe !== 'undefined' && !window.isOld"):
+                await asyncio.sleep(0.05)
 
     async def run(self, script, *values):
         return await asyncio.to_thread(self.driver.execute_script, script, *values)
