@@ -8,6 +8,7 @@ import pytest
 from tests.support.command import Command
 from tests.support.host import Host
 from tests.support.peer import Peer
+from tests.support.postgres import execute
 from tests.support.watching import roll_many, whole_log
 from vtt_bridge.store.checking import check_store
 
@@ -17,6 +18,9 @@ KILLER = """
 import os, sys, threading
 from vtt_bridge.host.archive import writing
 from vtt_bridge.store.importing import Imports
+from vtt_bridge.lifecycle import deleting
+
+deleting._NOTICE_SECONDS = 0
 
 def count(event, _, steps=[]):
     if event in ("os.rename", "os.link", "shutil.rmtree", "midway"):
@@ -71,10 +75,10 @@ async def outcome(host, token):
 
 @pytest.mark.both_stores
 @pytest.mark.parametrize("deed", DEEDS)
-async def test_a_kill_at_any_step_loses_nothing(tmp_path, request, database, deed):
+async def test_a_kill_at_any_step_loses_nothing(tmp_path, database, deed):
     seen = []
     for step in itertools.count(1):
-        data, database = tmp_path / str(step), database and request.getfixturevalue("postgres").new_database()
+        data = tmp_path / str(step)
         was_killed, token = await killed(data, database, deed, step)
         async with Host(data, database=database) as host:
             seen.append(await outcome(host, token))
@@ -94,5 +98,7 @@ async def test_a_kill_at_any_step_loses_nothing(tmp_path, request, database, dee
             assert host.store.sql.run(ENTRIES) == [(sum(seen[-1][0].values()),)]
         if not was_killed:
             break
+        if database:
+            execute(database, "DROP SCHEMA vtt_bridge CASCADE")
     assert step > 1
     assert [each for each, _ in itertools.groupby(seen)] == DEEDS[deed][1]

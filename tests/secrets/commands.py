@@ -1,5 +1,7 @@
 """Random commands of every plugin, under every role: deep fights, reads, probes for the hidden, and mistakes."""
 
+import random
+
 from tests.support import random_fight, random_play
 from tests.support.random_play import Command
 
@@ -43,6 +45,18 @@ def _not_as_gm(d, **params):
 
 
 _CALLS = [("ore", {"stat": "body"}), ("percentile", {"stat": "mind"}), ("madness", {"gauge": "self", "rank": 4})]
+UPKEEP = {
+    "campaign.create": {"name": "another"},
+    "campaign.rename": {"name": "another"},
+    "campaign.delete": {"name": "test"},
+    "campaign.backups": {},
+    "campaign.back_up": {},
+    "campaign.download": {"backup": "any"},
+    "campaign.upload": {"file": ""},
+    "campaign.restore": {},
+    "campaign.network": {},
+}
+"""These share the one move of `campaign.create`, so that they do not crowd out the moves that play."""
 MORE = {
     "hello": lambda d: {"token": "again"},
     "rpc.ping": lambda d: {},
@@ -54,14 +68,6 @@ MORE = {
     "token.list": lambda d: {},
     "token.revoke": lambda d: {"seat": "guest"},
     "campaign.create": lambda d: _not_as_gm(d, name="another"),
-    "campaign.rename": lambda d: _not_as_gm(d, name="another"),
-    "campaign.delete": lambda d: _not_as_gm(d, name="test"),
-    "campaign.backups": lambda d: _not_as_gm(d),
-    "campaign.back_up": lambda d: _not_as_gm(d),
-    "campaign.download": lambda d: _not_as_gm(d, backup="any"),
-    "campaign.upload": lambda d: _not_as_gm(d, file=""),
-    "campaign.restore": lambda d: _not_as_gm(d),
-    "campaign.network": lambda d: _not_as_gm(d),
     "campaign.configure": lambda d: _not_as_gm(d, player_dice=False),
     "campaign.settings": lambda d: _not_as_gm(d),
     "fight.forecast": lambda d: _not_as_gm(d, sides=[[_anyone(d)], [_anyone(d)]], runs=1),
@@ -118,6 +124,8 @@ def draw_command(seed, documents, seq, secret):
     elif d.random() < 0.2:
         d.seat, method = d.choice(SEATS), d.choice(list(MORE))
         params = MORE[method](d)
+        if method == "campaign.create":
+            method, params = random.Random(seed).choice(list(UPKEEP.items()))
         command = Command(d.seat, method, params)
     else:
         command = (random_fight if d.random() < secret.leaning else random_play).draw_command(seed, documents, seq)

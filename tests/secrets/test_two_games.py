@@ -36,7 +36,13 @@ async def test_games_that_differ_only_in_a_secret_look_the_same(tmp_path, seed):
     plugins = tallies[Hidden].plugins
     sent, succeeded = (sum((getattr(t, name) for t in tallies.values()), Counter()) for name in ("sent", "succeeded"))
     # One seed can miss a rare move, which the others then make.
-    moves = {*sent, *commands.MORE, *random_fight.METHODS, *(method for method, *_ in random_play.MOVES)}
+    moves = {
+        *sent,
+        *commands.MORE,
+        *commands.UPKEEP,
+        *random_fight.METHODS,
+        *(method for method, *_ in random_play.MOVES),
+    }
     print(f"{len(plugins.keys() & succeeded.keys())} of {len(plugins)} methods succeeded at least once")
     assert not plugins.keys() - moves, "give these methods a move in commands.py"
     assert {plugins[method] for method in (*succeeded, *AUDITED)} == set(plugins.values())
