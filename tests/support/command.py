@@ -127,7 +127,7 @@ class Command:
             yield Server(process, banner, re.search(r"wss?://127\.0\.0\.1:\d+/ws", banner)[0])
 
     def local(self):
-        return json.loads((self.data / "local.json").read_text(encoding="utf-8"))
+        return json.loads(read_when_free(self.data / "local.json"))
 
 
 def read_until(process, text):

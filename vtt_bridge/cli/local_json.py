@@ -6,6 +6,7 @@ Being able to read this owner-only file is what grants access. Coming from loopb
 from pydantic import BaseModel, ValidationError
 
 from vtt_bridge.host.config.editing import replace_file
+from vtt_bridge.host.data.atomic_file import read_when_free
 from vtt_bridge.host.data.folder import DataFolder
 from vtt_bridge.server.address import Address
 from vtt_bridge.store import Store
@@ -34,7 +35,7 @@ class Local(BaseModel):
 
 def read_local(folder: DataFolder) -> Local:
     try:
-        return Local.model_validate_json((folder.path / _FILE).read_bytes())
+        return Local.model_validate_json(read_when_free(folder.path / _FILE))
     except (FileNotFoundError, ValidationError):
         return Local()
 

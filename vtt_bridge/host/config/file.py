@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import Field, ValidationError
 
 from vtt_bridge.host.config.saved_text import decode_text
+from vtt_bridge.host.data.atomic_file import read_when_free
 from vtt_bridge.host.errors import CampaignError
 from vtt_bridge.kernel.checking import explain
 from vtt_bridge.kernel.names import Name, name_key, quoted
@@ -94,7 +95,7 @@ def _check_spelt_once(file: Path | str, table: dict[str, Any], under: str = "") 
 def read_text(file: Path) -> str:
     """Read a file as editors save it: UTF-8 or UTF-16, with any line endings."""
     try:
-        return decode_text(file.read_bytes(), fallback=None)
+        return decode_text(read_when_free(file), fallback=None)
     except OSError as error:
         raise CampaignError(f"cannot read {file}: {error.strerror}") from None
     except ValueError as error:

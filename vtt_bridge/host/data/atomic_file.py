@@ -13,6 +13,7 @@ from vtt_bridge.host.errors import CampaignError
 _PREFIX, _SUFFIX = ".vtt-bridge-", ".part"
 _IN_USE = (5, 32)
 """Windows' codes for a file that another program has open: access denied, and a sharing violation."""
+_IS_WINDOWS = os.name == "nt"
 _PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1)
 
 
@@ -57,6 +58,16 @@ def move_over(new: Path, file: Path) -> None:
         else:
             return
     new.replace(file)
+
+
+def read_when_free(file: Path) -> bytes:
+    """Read a file that `move_over` may be replacing. For that moment, Windows says that permission is denied."""
+    for pause in _PAUSES if _IS_WINDOWS else ():
+        try:
+            return file.read_bytes()
+        except PermissionError:
+            time.sleep(pause)
+    return file.read_bytes()
 
 
 def _check_free(file: Path, overwrite: bool) -> None:
