@@ -6,8 +6,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from vtt_bridge.cli.local_json import read_local
 from vtt_bridge.host.config.editing import replace_file
+from vtt_bridge.host.config.file import read_text
 from vtt_bridge.host.data import atomic_file as atomic
+from vtt_bridge.host.data.folder import DataFolder
 
 
 def export(file, text):
@@ -47,3 +50,17 @@ def test_a_reader_that_stays_leaves_the_old_file_and_no_other(write, reader, tmp
     with pytest.raises(PermissionError):
         write(tmp_path / "file", "new")
     assert {each.name: each.read_text() for each in tmp_path.iterdir()} == {"file": "old"}
+
+
+def test_a_file_that_is_being_replaced_is_read_once_it_is_there(tmp_path, monkeypatch):
+    def refuse_once(file):
+        monkeypatch.setattr(Path, "read_bytes", read)
+        raise PermissionError(13, "Permission denied")
+
+    read = Path.read_bytes
+    (tmp_path / "local.json").write_text('{"url": "there"}')
+    monkeypatch.setattr(atomic, "_IS_WINDOWS", True)
+    monkeypatch.setattr(Path, "read_bytes", refuse_once)
+    assert read_local(DataFolder(tmp_path)).url == "there"
+    monkeypatch.setattr(Path, "read_bytes", refuse_once)
+    assert read_text(tmp_path / "local.json") == '{"url": "there"}'

@@ -15,6 +15,7 @@ import psutil
 import pytest
 
 from tests.support import warm, windows
+from vtt_bridge.host.data.atomic_file import read_when_free
 
 WINDOWS = os.name == "nt"
 posix_only = pytest.mark.skipif(WINDOWS, reason="needs POSIX signals, file modes or symbolic links")
