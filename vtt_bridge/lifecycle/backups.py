@@ -6,7 +6,7 @@ import re
 import zipfile
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple, cast, get_args
 
 from vtt_bridge.host.data.atomic_file import atomic_file, remove_unfinished
 from vtt_bridge.host.data.folder import DataFolder
@@ -20,7 +20,7 @@ Kind = Literal["automatic", "requested", "replaced"]
 """Why a backup was made. The last is of what a restore replaced."""
 
 _TIME = "%Y-%m-%dT%H-%M-%SZ"
-_FILE = re.compile(r"(.+Z)-(automatic|requested|replaced)-entry-([0-9]+)\.zip")
+_FILE = re.compile(rf"(.+Z)-({'|'.join(get_args(Kind))})-entry-([0-9]+)\.zip")
 
 
 class Backup(NamedTuple):
@@ -30,6 +30,11 @@ class Backup(NamedTuple):
     made: datetime
     kind: Kind
     entries: int
+
+    @property
+    def is_ahead(self) -> bool:
+        """Whether a wrong clock has dated it in the future."""
+        return self.made >= datetime.now(UTC) + timedelta(hours=1)
 
 
 def backups_of(folder: DataFolder, name: str) -> list[Backup]:
@@ -44,14 +49,13 @@ def backups_of(folder: DataFolder, name: str) -> list[Backup]:
 
 
 def backups_so_far(folder: DataFolder, name: str) -> list[Backup]:
-    """`backups_of`, less those that a wrong clock has dated in the future, which would pass for the newest for good."""
-    soon = datetime.now(UTC) + timedelta(hours=1)
-    return [each for each in backups_of(folder, name) if each.made < soon]
+    """`backups_of`, less those that are ahead, which would pass for the newest for good."""
+    return [each for each in backups_of(folder, name) if not each.is_ahead]
 
 
 def find_backup(folder: DataFolder, name: str, file_name: str | None) -> Backup:
     """One of a campaign's backups by its file's name, or else the newest. Raises `CampaignError` if there is none."""
-    for backup in [*backups_so_far(folder, name), *backups_of(folder, name)]:
+    for backup in sorted(backups_of(folder, name), key=lambda each: each.is_ahead):
         if file_name in (None, backup.path.name, backup.path.stem):
             return backup
     raise CampaignError(f"{name} has no backup {quoted(file_name) if file_name else 'yet'}")

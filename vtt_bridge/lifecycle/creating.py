@@ -4,6 +4,7 @@ import secrets
 from pathlib import Path
 from typing import NamedTuple
 
+from vtt_bridge.host.data.atomic_file import move_over
 from vtt_bridge.host.data.folder import DataFolder, is_kept_name, kept_name
 from vtt_bridge.host.data.waiting import waiting_logs
 from vtt_bridge.host.errors import CampaignError
@@ -58,7 +59,7 @@ def create_campaign(folder: DataFolder, store: Store, name: str, *, replace: boo
             if StoredCampaign(sql, kept).length:
                 notice += f" {how_to_get_back(folder, kept)}"
         if folder.backups(name).exists() and not reopens:
-            folder.backups(name).rename(folder.backups(kept))
+            move_over(folder.backups(name), folder.backups(kept))
     return Created(folder.create_campaign(name), store.log(name).newest(), notice)
 
 

@@ -46,9 +46,10 @@ class Backups:
         with exclusively(folder, store, name, log):
             backup = current_backup(folder, store, name) or back_up(folder, store, name, kind)
             self.failing.discard(name)
+            made = backups_so_far(folder, name)
             # Each kind has its own places, so that a GM who asks for many pushes out no other.
             for each_kind in get_args(Kind):
-                alike = [each for each in backups_so_far(folder, name) if each.kind == each_kind]
+                alike = [each for each in made if each.kind == each_kind]
                 for old in surplus(alike, self.schedule.kept):
                     # Windows does not remove a file that is being read, as for a download. The next backup tries again.
                     with contextlib.suppress(OSError):

@@ -14,6 +14,7 @@ import { linkView, qrCode } from "./links.js";
 /** @typedef {{ reach: string, page: string, qr: string[], lan: boolean | null, reached: boolean }} Network */
 
 const REFRESH_MS = 2000;
+const PORT = location.port || 8765;
 
 /** A line that says who can join, with a button for the rest. @param {Table} table */
 export function reachLine(table) {
@@ -138,12 +139,12 @@ function elsewhere(table, ask) {
         "A private network",
         "Everyone installs one app, such as Tailscale or ZeroTier, and joins your network in it. Open the server to " +
           "your network. Its address is the one that the app shows for this computer, as in " +
-          `http://100.64.0.1:${location.port || 8765}. Nothing is opened to the internet.`,
+          `http://100.64.0.1:${PORT}. Nothing is opened to the internet.`,
       ],
       [
         "A tunnel",
         "A program such as cloudflared or ngrok gives this computer an https address, and players install nothing. " +
-          `Point it at port ${location.port || 8765}.`,
+          `Point it at port ${PORT}.`,
       ],
       [
         "A server",
@@ -163,7 +164,7 @@ function inFull(typed) {
     throw new Error("that address leads everyone to their own device; give the one that the other program shows");
   }
   if (typed.includes("://")) return typed;
-  if (/^[\d.]+$/.test(typed)) return `http://${typed}:${location.port || 8765}`;
+  if (/^[\d.]+$/.test(typed)) return `http://${typed}:${PORT}`;
   return /^[\d.]+:/.test(typed) ? `http://${typed}` : `https://${typed}`;
 }
 

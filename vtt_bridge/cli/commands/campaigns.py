@@ -84,9 +84,9 @@ def delete(name: str, yes: bool, folder: DataFolder, database: str | None) -> No
 @contextlib.contextmanager
 def _store_with(folder: DataFolder, database: str | None, name: str) -> Iterator[Store]:
     """Open the store to change a campaign. For a name that has no folder and no log, raise and make nothing."""
-    if lacks_database(folder, database):
+    if is_new := lacks_database(folder, database):
         folder.campaign(name)
-    with store_to_write(folder, database, create=lacks_database(folder, database)) as store:
+    with store_to_write(folder, database, create=is_new) as store:
         if not is_in_use(store.sql, name):
             folder.campaign(name)
         yield store

@@ -38,7 +38,7 @@ class Archive:
         size: the bytes that it takes once unpacked.
     """
 
-    def __init__(self, opened: IO[bytes], file: Path, advice: str | None = None) -> None:
+    def __init__(self, opened: IO[bytes], file: Path, advice: str = _ADVICE) -> None:
         self._file, self._advice = file, advice
         self._zip = self._open(opened)
         self.size = sum(member.file_size for member in self._zip.infolist())
@@ -98,8 +98,8 @@ class Archive:
         except (*_UNREADABLE, ValueError):
             if start == b"PK":
                 raise self._damage("it is cut short, or its list of contents is broken") from None
-            is_json = start[:1] in (b"{", b"[")
-            hint = self._advice or ("for characters, use `vtt-bridge character import`" if is_json else _ADVICE)
+            is_json_for_a_command = start[:1] in (b"{", b"[") and self._advice == _ADVICE
+            hint = "for characters, use `vtt-bridge character import`" if is_json_for_a_command else self._advice
             raise self._refusal(f"is {'not a zip file' if start else 'empty'}; {hint}") from None
 
     def _safe_members(self) -> dict[str, zipfile.ZipInfo]:
@@ -115,7 +115,7 @@ class Archive:
             if stat.S_IFMT(member.external_attr >> 16) not in (0, stat.S_IFREG, stat.S_IFDIR):
                 raise self._refusal(f"has a link or a device, {quoted(name)}, where only files may be")
             if member.flag_bits & 1 or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                raise self._refusal(f"is encrypted, or packed in an unusual way; {self._advice or _ADVICE}")
+                raise self._refusal(f"is encrypted, or packed in an unusual way; {self._advice}")
             if members.setdefault(name, member) is not member:
                 raise self._damage(f"it has {quoted(name)} twice")
         folders = {str(parent) for name in members for parent in PurePosixPath(f"{name}x").parents}
@@ -129,12 +129,13 @@ class Archive:
     def _read_manifest(self) -> Manifest:
         member = self._members.get(layout.MANIFEST)
         if not member or member.file_size > layout.LONGEST_LINE:
-            advice = self._advice or _ADVICE
-            raise self._refusal(f"is not a campaign's archive, since it has no {layout.MANIFEST} of one; {advice}")
+            raise self._refusal(
+                f"is not a campaign's archive, since it has no {layout.MANIFEST} of one; {self._advice}"
+            )
         try:
             fields = orjson.loads(decode_text(b"".join(self._chunks(member))))
             if not isinstance(fields, dict) or fields.get("format") != layout.MARK:
-                raise self._refusal(f"is not a campaign's archive; {self._advice or _ADVICE}")
+                raise self._refusal(f"is not a campaign's archive; {self._advice}")
             if fields["version"] > layout.VERSION:
                 raise self._refusal(
                     f"has format version {fields['version']}, and this vtt-bridge reads up to version "

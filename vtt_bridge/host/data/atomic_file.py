@@ -3,12 +3,14 @@
 import os
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 from vtt_bridge.host.errors import CampaignError
+
+T = TypeVar("T")
 
 _PREFIX, _SUFFIX = ".vtt-bridge-", ".part"
 _IN_USE = (5, 32)
@@ -47,27 +49,25 @@ def remove_unfinished(folder: Path) -> None:
 
 
 def move_over(new: Path, file: Path) -> None:
-    """Put one file in another's place. Windows refuses while anyone reads either, so this waits up to two seconds."""
-    for pause in _PAUSES:
-        try:
-            new.replace(file)
-        except OSError as error:
-            if getattr(error, "winerror", None) not in _IN_USE:
-                raise
-            time.sleep(pause)
-        else:
-            return
-    new.replace(file)
+    """Move a file over another, or a folder to a free name. Windows refuses while anyone reads either, so it waits."""
+    _when_free(lambda: new.replace(file), lambda error: getattr(error, "winerror", None) in _IN_USE)
 
 
 def read_when_free(file: Path) -> bytes:
     """Read a file that `move_over` may be replacing. For that moment, Windows says that permission is denied."""
-    for pause in _PAUSES if _IS_WINDOWS else ():
+    return _when_free(lambda: file.read_bytes(), lambda error: _IS_WINDOWS and isinstance(error, PermissionError))
+
+
+def _when_free(work: Callable[[], T], is_busy: Callable[[OSError], bool]) -> T:
+    """Run `work`, and run it again for up to two seconds while its error means that the file is in use."""
+    for pause in _PAUSES:
         try:
-            return file.read_bytes()
-        except PermissionError:
+            return work()
+        except OSError as error:
+            if not is_busy(error):
+                raise
             time.sleep(pause)
-    return file.read_bytes()
+    return work()
 
 
 def _check_free(file: Path, overwrite: bool) -> None:
